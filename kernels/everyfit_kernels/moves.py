@@ -1,0 +1,99 @@
+"""Placements, and the fit test.
+
+A state is a bitboard `empty` and a word `left` of small counters: one bit for each group of labels that
+still needs its open cell, then one counter for each shape of piece. A move takes cells from `empty` and
+an amount from `left`. Moves are filed under their lowest cell in banks of 64; a move's slot is
+`bank * 64 + bit`. A move fits when every byte of the state allows it, so a few table look-ups test a
+whole bank at once.
+"""
+
+from typing import NamedTuple
+
+from everyfit_kernels.bitboard import Bitboard, lowest, without_lowest, word_from
+from everyfit_kernels.jit import Flags, Ints, Words, kernel, step
+
+LEFT_BYTES, EMPTY_BYTES = 2, 4  # looked up without a loop; most puzzles need no more
+
+
+class Moves(NamedTuple):
+    takes: Words  # [slot] the cells, then the amount taken from `left`
+    allows: Words  # [bank, byte of the state, its value] the moves that this value allows
+    offered: Words  # [bank] the moves that this search may make
+    overdue: Words  # [cell] counters that no move from this cell onwards can lower
+    banks: int  # for each cell
+    left_bytes: int  # the bytes of `left` come first in `allows`; those of `empty >> cell` follow
+
+
+@kernel
+def slide(board: Flags, shapes: Ints, sizes: Ints, found: Ints) -> int:
+    """List (shape, cell of its corner) wherever a shape, given as (layer, row, col) offsets, is on the board."""
+    layers, rows, cols = board.shape
+    count = 0
+    for shape in range(len(shapes)):
+        for corner in range(layers * rows * cols):
+            inside = True
+            for index in range(sizes[shape]):
+                layer = corner // (rows * cols) + shapes[shape, index, 0]
+                row = corner // cols % rows + shapes[shape, index, 1]
+                col = corner % cols + shapes[shape, index, 2]
+                if layer >= layers or row >= rows or col >= cols or not board[layer, row, col]:
+                    inside = False
+                    break
+            if inside:
+                found[count, 0], found[count, 1] = shape, corner
+                count += 1
+    return count
+
+
+@kernel
+def tabulate(moves: Moves, cells: Ints, slots: Ints, counters: Words) -> None:
+    """Fill `moves.allows`, which starts as zeros. `counters` has the mask in `left` of each counter."""
+    allows = moves.allows
+    # First note, under each one-bit value, the moves that need that cell.
+    for move in range(len(slots)):
+        bank, bit = slots[move] >> 6, 1 << (slots[move] & 63)
+        for index in range(cells.shape[1]):
+            offset = cells[move, index] - bank // moves.banks
+            if offset >= 0:
+                allows[bank, moves.left_bytes + (offset >> 3), 1 << (offset & 7)] |= bit
+    for bank in range(len(allows)):
+        for byte in range(moves.left_bytes, allows.shape[1]):
+            table = allows[bank, byte]
+            for lacking in range(3, 256):
+                table[lacking] = table[without_lowest(lacking)] | table[lacking & -lacking]
+            for value in range(128):
+                table[value], table[255 - value] = ~table[255 - value], ~table[value]
+        for byte in range(moves.left_bytes):
+            for value in range(256):
+                allows[bank, byte, value] = -1
+    for move in range(len(slots)):
+        bank, bit = slots[move] >> 6, 1 << (slots[move] & 63)
+        for index in range(len(counters)):
+            amount = moves.takes[slots[move]][-1] & counters[index]
+            if amount:
+                byte = lowest(counters[index]) >> 3
+                mask, need = counters[index] >> 8 * byte, amount >> 8 * byte
+                table = allows[bank, byte]
+                for value in range(256):
+                    table[value] &= ~bit if value & mask < need else -1
+
+
+@step
+def fitting(moves: Moves, bank: int, cell: int, empty: Bitboard, left: int) -> int:
+    """The moves of one of `cell`'s banks that fit the state, as bits."""
+    allows, base = moves.allows[bank], moves.left_bytes
+    near = word_from(empty, cell)
+    fits: int = moves.offered[bank] & allows[0, left & 255] & allows[1, left >> 8 & 255]
+    for byte in range(EMPTY_BYTES):
+        fits &= allows[base + byte, near >> 8 * byte & 255]
+    byte = LEFT_BYTES
+    while byte < base and fits:
+        fits &= allows[byte, left >> 8 * byte & 255]
+        byte += 1
+    byte = EMPTY_BYTES
+    while base + byte < len(allows) and cell + 8 * byte < len(moves.overdue):
+        if not byte & 7:
+            near = word_from(empty, cell + 8 * byte)
+        fits &= allows[base + byte, near >> 8 * (byte & 7) & 255]
+        byte += 1
+    return fits
