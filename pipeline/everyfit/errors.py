@@ -1,0 +1,29 @@
+"""What can go wrong, in words meant for the user."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class EveryfitError(Exception):
+    """A failure whose message names the cause. The command prints it and exits with 2."""
+
+
+class InputError(EveryfitError, ValueError):
+    """A puzzle, job, option or folder that cannot be used as it is."""
+
+
+class IncompleteRunWarning(UserWarning):
+    """The run that was opened is unfinished, so its tables hold only some of the solutions."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence with the nearest known word, or else with the choices."""
+    choices = list(known)
+    folded = {choice.casefold(): choice for choice in choices}
+    for near in difflib.get_close_matches(word[:100].casefold(), folded, n=1):
+        return f"Did you mean {folded[near]!r}?"
+    return f"Choose from: {', '.join(choices[:40])}{', ...' if len(choices) > 40 else ''}."
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

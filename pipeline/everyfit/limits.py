@@ -1,0 +1,23 @@
+"""The limits on input. docs/puzzle-files.md lists them for users."""
+
+from everyfit.errors import InputError
+
+CELLS = 256
+DRAWING_BOX = 65_536  # layers x rows x columns, gaps included
+COUNTER_BITS = 63  # for groups and pieces together; see engines/scan.py
+PLACEMENTS = 300_000
+GROUPS = 8
+TARGETS = 1_000_000  # from labels, or from a file of boards
+RANDOM_BOARDS = 10**10
+CENSUS_BOARDS = 10**10
+TILINGS = 1_000_000
+GROUNDS = 16
+PIECE_SETS = 1_000_000
+NAME_LENGTH = 64
+FILE_BYTES = 1 << 20
+BOARDS_FILE_BYTES = 64 << 20
+
+
+def check(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise InputError(f"Too many {what}: {amount:,}, and the limit is {limit:,}.")

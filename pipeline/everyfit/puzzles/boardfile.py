@@ -1,0 +1,152 @@
+"""Terrain boards from a file, as people keep them."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from everyfit import limits
+from everyfit.errors import InputError
+from everyfit.puzzles.documents import fold, read_text, table_rows
+from everyfit.puzzles.terrain import SEPARATORS, Terrain
+
+HEADERS = ("board", "boards", "grid", "terrain")
+
+
+def read_boards(path: Path, puzzle: Terrain) -> tuple[str, ...]:
+    text = read_text(path, limits.BOARDS_FILE_BYTES)
+    lines_each = len({point[:2] for point in puzzle.board.words}) + 1
+    limits.check(text.count("\n") // lines_each, limits.TARGETS, "boards")
+    limits.check(
+        sum(map(text.upper().count, puzzle.letters)) // len(puzzle.board.words), limits.TARGETS, "boards"
+    )
+    try:
+        is_json = text.lstrip().startswith(("[", "{"))
+        boards = tuple(_from_json(text, puzzle) if is_json else _from_lines(text, puzzle))
+    except InputError as error:
+        raise InputError(f"{path}, {error}") from None
+    if not boards:
+        raise InputError(f"{path} has no boards.")
+    return boards
+
+
+def board_text(value: Any) -> str:
+    """A board given as text, or as lists of rows or letters."""
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return str(value)
+    return "/".join("".join(map(str, row)) if isinstance(row, Iterable) else str(row) for row in value)
+
+
+def _parse(puzzle: Terrain, line: int, text: str) -> str:
+    try:
+        return puzzle.parse_board(text)
+    except InputError as error:
+        raise InputError(f"line {line}: {error}") from None
+
+
+def _from_json(text: str, puzzle: Terrain) -> Iterator[str]:
+    """Any nesting of lists, one value after another. Each is found in the text, to know its line."""
+    decoder, space, widths = json.JSONDecoder(), re.compile(r"[\s,]*"), _row_widths(puzzle)
+    at = counted = 0
+    line = 1
+    while at < len(text):
+        if text[at] == "]" or text[at] == "," or text[at].isspace():
+            at = space.match(text, at + 1).end()  # type: ignore[union-attr]
+            continue
+        line, counted = line + text.count("\n", counted, at), at
+        try:
+            value, end = decoder.raw_decode(text, at)
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise InputError(
+                f"line {getattr(error, 'lineno', line)}: this is not valid JSON ({error})."
+            ) from None
+        if isinstance(value, dict):
+            keys = [key for key in value if fold(key) in HEADERS]
+            if len(keys) != 1:
+                raise InputError(f'line {line}: an object needs the key "board" or "boards".')
+            yield from _from_json("\n" * (line - 1) + json.dumps(value[keys[0]]), puzzle)
+        elif isinstance(value, list) and (not value or _holds_boards(value[0], max(widths), sum(widths))):
+            end = at + 1
+        else:
+            board = _parse(puzzle, line, board_text(value))
+            if isinstance(value, list) and len(value) != len(board):
+                _check_rows([SEPARATORS.sub("", board_text([row])) for row in value], widths, line)
+            yield board
+        at = end
+
+
+def _holds_boards(first: Any, width: int, cells: int) -> bool:
+    """Whether a list's first item is a whole board, and not a row or a letter of one."""
+    if isinstance(first, dict) or (isinstance(first, list) and any(isinstance(row, list) for row in first)):
+        return True
+    letters = len(SEPARATORS.sub("", board_text(first)))
+    return letters == cells or letters > (width + cells) // 2
+
+
+def _row_widths(puzzle: Terrain) -> list[int]:
+    return [len(row) for row in puzzle.title({"board": "#" * len(puzzle.board.words)}).split("/")]
+
+
+def _check_rows(rows: list[str], widths: list[int], line: int) -> None:
+    if list(map(len, rows)) != widths:
+        raise InputError(f"line {line}: the rows have {list(map(len, rows))} letters, and need {widths}.")
+
+
+def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
+    rows = [(line, fields) for line, fields in table_rows(text) if not fields[0].startswith("#")]
+    widths, letters = _row_widths(puzzle), puzzle.letters
+    cells = sum(widths)
+
+    def bare(field: str) -> str:
+        return SEPARATORS.sub("", field).upper()
+
+    def looks_like_ground(field: str) -> bool:
+        """True also of a board or row with a slip in it, which must be reported and not taken for a title."""
+        return 2 * sum(letter in letters for letter in bare(field)) >= len(bare(field)) > 0
+
+    start = next(
+        (at for at, (_, row) in enumerate(rows) if any(map(looks_like_ground, _words(row)))), len(rows)
+    )
+    titles = [[fold(field) for field in row] for _, row in rows[:start]]
+    column = next(
+        (row.index(name) for row in titles[::-1] for name in HEADERS if name in row and row[1:]), None
+    )
+    if start == len(rows) and rows and not any(name in titles[-1] for name in HEADERS):
+        _parse(puzzle, rows[-1][0], "".join(rows[-1][1]))
+    if column is None and start < len(rows):
+        whole = [
+            at
+            for at, field in enumerate(rows[start][1])
+            if len(bare(field)) == cells and looks_like_ground(field)
+        ]
+        column = whole[0] if len(whole) == 1 and any(map(bool, rows[start][1][1:])) else None
+    grid: list[str] = []
+    for line, fields in rows[start:]:
+        if titles and [fold(field) for field in fields] in titles:
+            continue
+        if column is not None:
+            yield _parse(puzzle, line, "".join(fields[column : column + 1]))
+            continue
+        row = bare("".join(fields))
+        if not grid and len(row) > (max(widths) + cells) // 2:
+            yield _parse(puzzle, line, row)
+            continue
+        if row.strip(letters):
+            _parse(puzzle, line, row)
+        if len(row) != widths[len(grid)]:
+            raise InputError(
+                f"line {line}: {row!r} has {len(row)} letters, but a row needs {widths[len(grid)]} and a whole "
+                f"board {cells}."
+            )
+        grid.append(row)
+        if len(grid) == len(widths):
+            yield "".join(grid)
+            grid = []
+    if grid:
+        raise InputError(f"line {rows[-1][0]}: the last grid has {len(grid)} rows, and needs {len(widths)}.")
+
+
+def _words(fields: list[str]) -> list[str]:
+    """What on a line might be ground: all of it, or a long field beside others."""
+    return ["".join(fields), *(field for field in fields if len(field) > 8)]

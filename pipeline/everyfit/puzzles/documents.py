@@ -1,0 +1,88 @@
+"""Reading the files that users write, and checking their keys and types."""
+
+import csv
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import msgspec
+
+from everyfit import limits
+from everyfit.errors import InputError, suggest
+
+Document: TypeAlias = dict[str, Any]
+Schema = TypeVar("Schema", bound=msgspec.Struct)
+
+
+def fold(word: str) -> str:
+    """The form in which words are compared when letter case does not matter."""
+    return unicodedata.normalize("NFKC", word).strip().casefold()
+
+
+def read_text(path: Path, limit: int = limits.FILE_BYTES) -> str:
+    try:
+        limits.check(path.stat().st_size, limit, f"bytes in {path}")
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(limit + 1)  # a pipe has no size
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it with the UTF-8 encoding.") from None
+    limits.check(len(text), limit, f"bytes in {path}")
+    return text
+
+
+def read_toml(path: Path) -> Document:
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from None
+
+
+def table_rows(text: str) -> Iterator[tuple[int, list[str]]]:
+    """The number and fields of each line that has any, split at tabs, semicolons or commas."""
+    for number, line in enumerate(text.splitlines(), 1):
+        if line.lower().startswith("sep="):  # a spreadsheet's note to itself
+            continue
+        separator = next((mark for mark in "\t;," if mark in line.strip()), "|" if "|" in line else ",")
+        try:
+            fields = [
+                field.strip()
+                for field in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            ]
+        except csv.Error as error:
+            raise InputError(f"Line {number} cannot be read: {error}.") from None
+        if any(fields):
+            yield number, fields
+
+
+def choose(word: str, known: Iterable[str], what: str) -> str:
+    """The known word that the user meant, whatever its letter case."""
+    choices = list(known)
+    matches = [word] if word in choices else [choice for choice in choices if fold(choice) == fold(word)]
+    if len(matches) != 1:
+        raise InputError(f"Unknown {what} {word!r}. {suggest(word, choices)}")
+    return matches[0]
+
+
+def tidy_keys(table: Mapping[str, Any], known: Iterable[str], where: str) -> Document:
+    """The table with each key in its proper spelling."""
+    choices = list(known)
+    tidied: Document = {}
+    for key, value in table.items():
+        name = fold(key).lstrip("-").replace("-", "_").replace(" ", "_")
+        if name not in choices:
+            raise InputError(f"Unknown key {key!r} in {where}. {suggest(name, choices)}")
+        if name in tidied:
+            raise InputError(f"The key {name!r} is given twice in {where}.")
+        tidied[name] = value
+    return tidied
+
+
+def validate(table: Mapping[str, Any], schema: type[Schema], where: str) -> Schema:
+    try:
+        return msgspec.convert(tidy_keys(table, schema.__struct_fields__, where), schema, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"In {where}: {str(error).replace('`$.', '`')}.") from None

@@ -1,0 +1,173 @@
+"""A job: a puzzle, a choice of targets, and the options that change the tables."""
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+
+from everyfit import limits
+from everyfit.errors import InputError
+from everyfit.puzzles.boardfile import board_text, read_boards
+from everyfit.puzzles.documents import Document, choose, fold, tidy_keys, validate
+from everyfit.puzzles.library import PathLike, beside, load_puzzle, locate, parse_puzzle, read_document
+from everyfit.puzzles.model import Puzzle
+from everyfit.puzzles.terrain import Terrain
+from everyfit.puzzles.when import Where, parse_where
+
+ENGINES = ("auto", "sweep", "search", "pieces")
+SOURCES = ("board", "boards", "random", "all_boards")
+SETTINGS = (
+    "out",
+    "jobs",
+    "memory",
+    "scheduler",
+)  # a job file may give these too, but they are no part of a job
+
+
+class Options(msgspec.Struct, frozen=True, kw_only=True):
+    where: Where = {}
+    engine: str = "auto"
+    prune: bool = True
+    limit: Annotated[int, msgspec.Meta(ge=1, le=2**62)] | None = None
+    distinct: bool = False
+    boards: tuple[str, ...] = ()
+    all_boards: bool = False
+    random: Annotated[int, msgspec.Meta(ge=1, le=limits.RANDOM_BOARDS)] | None = None
+    seed: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)] | None = None
+    solvable: bool = False
+    exactly: Annotated[int, msgspec.Meta(ge=0, le=2**62)] | None = None
+    weights: dict[str, Annotated[float, msgspec.Meta(ge=0)]] = {}
+
+
+KEYS = (*Options.__struct_fields__, "board", "flip", "no_flip", "no_prune", *SETTINGS)
+
+
+@dataclass(frozen=True)
+class Job:
+    puzzle: Puzzle
+    options: Options
+
+    def but(self, **options: Any) -> "Job":
+        return Job(self.puzzle, msgspec.structs.replace(self.options, **options))
+
+    def seeded(self) -> "Job":
+        """The job with a seed of its own, if it draws boards and was given none."""
+        needs_seed = self.options.random and self.options.seed is None
+        return self.but(seed=int.from_bytes(os.urandom(4))) if needs_seed else self
+
+    def to_record(self) -> Document:
+        return {"job": msgspec.to_builtins(self.options), "puzzle": self.puzzle.document}
+
+    @classmethod
+    def from_record(cls, record: Document) -> "Job":
+        return cls(parse_puzzle(record["puzzle"]), msgspec.convert(record["job"], Options))
+
+
+def load_job(source: PathLike, given: Mapping[str, Any]) -> tuple[Job, Document]:
+    """The job that a built-in name, a puzzle file or a job file describes, and its settings.
+
+    What is given overrides a job file; None means not given.
+    """
+    options = _tidy({key: value for key, value in given.items() if value is not None}, "the options")
+    path = locate(source)
+    document = read_document(path)
+    if any(fold(key) == "puzzle" for key in document) or not any(
+        fold(key) in ("kind", "pieces", "tiles") for key in document
+    ):
+        path, options = _read_job_file(path, document, options)
+        document = read_document(path)
+    flip = validate({"flip": options.pop("flip", True)}, _Flip, "the options").flip
+    puzzle = load_puzzle(document, path, flip)
+    settings = {key: options.pop(key) for key in SETTINGS if key in options}
+    return Job(puzzle, _parse_options(puzzle, options)), settings
+
+
+class _Flip(msgspec.Struct):
+    flip: bool
+
+
+def _tidy(table: Mapping[str, Any], where: str, extra: tuple[str, ...] = ()) -> Document:
+    options = {
+        key: value.item() if isinstance(value, np.generic) else value
+        for key, value in tidy_keys(table, (*KEYS, *extra), where).items()
+    }
+    for key in "flip", "prune":
+        if f"no_{key}" in options:
+            options[key] = not validate({"flip": options.pop(f"no_{key}")}, _Flip, f"no_{key}").flip
+    return options
+
+
+def _read_job_file(path: Path, document: Document, overrides: Document) -> tuple[Path, Document]:
+    options = _tidy(document, path.name, ("puzzle",))
+    if not isinstance(puzzle := options.pop("puzzle", None), str):
+        raise InputError(
+            f"{path} needs a `kind` if it is a puzzle, or the name or path of a `puzzle` if a job."
+        )
+    if isinstance(options.get("boards"), str):
+        options["boards"] = beside(path, options["boards"])
+    if any(overrides.get(key) is not None and overrides[key] is not False for key in SOURCES):
+        dropped = SOURCES if "random" in overrides else (*SOURCES, "seed", "solvable", "exactly", "weights")
+        options = {key: value for key, value in options.items() if key not in dropped}
+    return locate(puzzle.strip().replace("\\", "/"), path.parent), options | overrides
+
+
+def _parse_options(puzzle: Puzzle, given: Document) -> Options:
+    sources = [key for key in SOURCES if given.get(key) is not None and given[key] is not False]
+    drawing = [
+        key for key in ("seed", "solvable", "exactly", "weights") if given.get(key, False) is not False
+    ]
+    flags = [f"--{key.replace('_', '-')}" for key in sources + drawing]
+    if flags and not isinstance(puzzle, Terrain):
+        raise InputError(
+            f"{flags[0]} is for terrain puzzles such as bears, and {puzzle.name} is {puzzle.kind}."
+        )
+    if len(sources) > 1:
+        raise InputError(f"Give one source of boards, not both {flags[0]} and {flags[1]}.")
+    if drawing and sources != ["random"]:
+        raise InputError(f"{flags[len(sources)]} goes with --random N.")
+    given["where"] = parse_where(puzzle, given.get("where", {}))
+    given["engine"] = choose(str(given.get("engine", "auto")), ENGINES, "engine")
+    if isinstance(puzzle, Terrain):
+        given["boards"] = _parse_boards(
+            puzzle, [given.pop("board")] if "board" in given else given.get("boards")
+        )
+    options = validate(given, Options, "the options")
+    if isinstance(puzzle, Terrain):
+        options = msgspec.structs.replace(options, weights=_parse_weights(puzzle, options.weights))
+        if options.all_boards:
+            limits.check(
+                len(puzzle.grounds) ** len(puzzle.board.words), limits.CENSUS_BOARDS, "boards for a census"
+            )
+        if options.distinct and options.exactly is not None:
+            raise InputError(
+                "--exactly counts all of a board's solutions, so it does not go with --distinct."
+            )
+        if options.solvable and options.exactly == 0:
+            raise InputError("No board is both --solvable and has --exactly 0 solutions.")
+    return options
+
+
+def _parse_boards(puzzle: Terrain, given: Any) -> tuple[str, ...]:
+    if given is None:
+        return ()
+    if isinstance(given, str | os.PathLike):
+        return read_boards(Path(given).expanduser(), puzzle)
+    if not hasattr(given, "__len__") or not len(given):
+        raise InputError("`boards` must be a file, or a list of at least one board.")
+    limits.check(len(given), limits.TARGETS, "boards")
+    return tuple(puzzle.parse_board(board_text(board)) for board in given)
+
+
+def _parse_weights(puzzle: Terrain, given: dict[str, float]) -> dict[str, float]:
+    names = {name: letter for letter, name in puzzle.grounds if name} | {g: g for g in puzzle.letters}
+    weights = {names[choose(key, names, "ground")]: weight for key, weight in given.items()}
+    if given and (len(weights) < len(puzzle.letters) or not 0 < sum(weights.values()) < math.inf):
+        raise InputError(
+            f"`weights` needs a number for each of {', '.join(puzzle.letters)}, not all of them 0."
+        )
+    return {letter: weights[letter] for letter in puzzle.letters if weights}

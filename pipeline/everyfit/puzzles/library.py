@@ -1,0 +1,79 @@
+"""Finding a puzzle by name or path, and parsing it by its kind."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias
+
+from everyfit.errors import InputError, suggest
+from everyfit.puzzles.documents import Document, choose, fold, read_toml, tidy_keys
+from everyfit.puzzles.edges import EdgesFile, parse_edges
+from everyfit.puzzles.model import Puzzle
+from everyfit.puzzles.packing import PackingFile, parse_packing
+from everyfit.puzzles.terrain import TerrainFile, parse_terrain
+from everyfit.puzzles.tilefile import read_tiles, tiles_document
+
+PathLike: TypeAlias = str | os.PathLike[str]
+BUILT_IN = {
+    path.stem: path
+    for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"), key=lambda p: p.stem)
+}
+KINDS: dict[str, Callable[[Document], Puzzle]] = {
+    "packing": parse_packing,
+    "terrain": parse_terrain,
+    "edges": parse_edges,
+}
+KEYS = dict.fromkeys(key for file in (PackingFile, TerrainFile, EdgesFile) for key in file.__struct_fields__)
+
+
+def locate(puzzle: PathLike, folder: Path = Path()) -> Path:
+    """A built-in name wins over a file of the same name, which can be given as ./name."""
+    if isinstance(puzzle, str) and fold(puzzle) in BUILT_IN:
+        return BUILT_IN[fold(puzzle)]
+    path = folder / Path(puzzle).expanduser()
+    if not os.path.exists(path):  # noqa: PTH110 (this one is false for a name too long to be a file)
+        raise InputError(
+            f"{str(puzzle)[:200]!r} is no file and no built-in puzzle. {suggest(path.stem, BUILT_IN)}"
+        )
+    return path
+
+
+def read_document(path: Path) -> Document:
+    return tiles_document(path) if path.suffix.lower() in (".csv", ".tsv", ".txt") else read_toml(path)
+
+
+def parse_puzzle(document: Document) -> Puzzle:
+    if "kind" not in document:
+        raise InputError(f"The puzzle needs a `kind` at the top of its file: {', '.join(KINDS)}.")
+    return KINDS[choose(str(document["kind"]), KINDS, "kind")](document)
+
+
+def load_puzzle(document: Document, path: Path, flip: bool = True) -> Puzzle:
+    """The puzzle in a file's document, with all that it refers to read in."""
+    try:
+        document = {"name": path.stem} | tidy_keys(document, KEYS, "the puzzle")
+        if isinstance(tiles := document.get("tiles"), str):
+            lines = [line for line in tiles.splitlines() if line.strip()]
+            document["tiles"] = lines if len(lines) > 1 else read_tiles(beside(path, tiles))[0]
+        if not flip and "tiles" not in document:
+            document = _without_flips(document)
+        return parse_puzzle(document)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+
+
+def beside(path: Path, named: str) -> Path:
+    """A file that another file names, perhaps as Windows writes paths."""
+    return path.parent / Path(named.strip().replace("\\", "/")).expanduser()
+
+
+def _without_flips(document: Document) -> Document:
+    pieces = document.get("pieces")
+    if isinstance(pieces, dict):
+        document["pieces"] = {
+            name: {key: value for key, value in piece.items() if fold(key) != "flip"}
+            if isinstance(piece, dict)
+            else piece
+            for name, piece in pieces.items()
+        }
+    return document | {"flip": False}

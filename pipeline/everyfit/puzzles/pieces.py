@@ -1,0 +1,101 @@
+"""The pieces of a packing or terrain file."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any
+
+import msgspec
+
+from everyfit import limits
+from everyfit.errors import InputError
+from everyfit.puzzles.documents import choose, fold, validate
+from everyfit.puzzles.drawing import parse_drawing
+from everyfit.puzzles.geometry import to_form
+from everyfit.puzzles.model import Piece, Puzzle
+
+SETS = {
+    "trominoes": {"I3": "###", "V3": "##/#."},
+    "tetrominoes": {"I4": "####", "L4": "###/#..", "O4": "##/##", "S4": "##./.##", "T4": "###/.#."},
+    "pentominoes": {
+        "F": ".##/##./.#.",
+        "I": "#####",
+        "L": "####/#...",
+        "N": "##../.###",
+        "P": "##/##/#.",
+        "T": "###/.#./.#.",
+        "U": "#.#/###",
+        "V": "#../#../###",
+        "W": "#../##./.##",
+        "X": ".#./###/.#.",
+        "Y": "####/.#..",
+        "Z": "##./.#./.##",
+    },
+}
+PUZZLE_KEYS = ("flip", "rotate", "board", "kind", "description")
+
+
+class PieceTable(msgspec.Struct):
+    shape: str
+    count: Annotated[int, msgspec.Meta(ge=1, le=limits.CELLS)] = 1
+    flip: bool | None = None
+    rotate: bool | None = None
+
+
+def parse_pieces(
+    given: str | list[str] | Mapping[str, Any],
+    flip: bool,
+    rotate: bool,
+    mark: Callable[[str], tuple[str, ...]],
+) -> tuple[Piece, ...]:
+    """`mark` turns the word drawn in a cell into what that cell shows."""
+    if not isinstance(given, Mapping):
+        names = given.replace(",", " ").replace("+", " ").split() if isinstance(given, str) else given
+        sets = [choose(name, SETS, "set of pieces") for name in names]
+        if len(set(sets)) < len(sets):
+            raise InputError("A set of pieces is named twice. For copies, list the pieces with a `count`.")
+        given = {name: shape for chosen in sets for name, shape in SETS[chosen].items()}
+    if not given:
+        raise InputError("The puzzle has no pieces.")
+    limits.check(len(given), limits.CELLS, "pieces")
+    pieces = []
+    for name, value in given.items():
+        what = f"piece {name!r}"
+        if fold(name) in PUZZLE_KEYS:
+            raise InputError(f"`{name}` stands below [pieces], so it reads as a piece. Move it to the top.")
+        spec = validate(value if isinstance(value, dict) else {"shape": value}, PieceTable, what)
+        words = parse_drawing(spec.shape, what).words
+        try:
+            form = to_form((point, mark(word)) for point, word in words.items())
+        except InputError as error:
+            raise InputError(f"In {what}: {error}") from None
+        may_flip, may_rotate = (
+            a if a is not None else b for a, b in ((spec.flip, flip), (spec.rotate, rotate))
+        )
+        pieces.append(Piece(name.strip(), form, spec.count, may_flip, may_rotate))
+    limits.check(sum(len(piece.form) for piece in pieces), 4 * limits.CELLS, "cells in the pieces")
+    return tuple(pieces)
+
+
+def check_area(puzzle: Puzzle, uncovered: int) -> None:
+    area, cells = sum(shape.copies * shape.area for shape in puzzle.shapes), len(puzzle.board.words)
+    if area != cells - uncovered:
+        board = f"{cells - uncovered} to cover ({cells}, less {uncovered} left open)" if uncovered else cells
+        sizes = ", ".join(
+            f"{piece.name} {len(piece.form)}" + (f" x {piece.count}" if piece.count > 1 else "")
+            for piece in puzzle.pieces
+        )
+        raise InputError(
+            f"No solution is possible: the pieces have an area of {area} cells, but the board has {board}. "
+            f"The pieces' areas are: {sizes}."
+        )
+
+
+def restrictions(puzzle: Puzzle) -> list[str]:
+    """Sentences on the settings that keep some piece from a form it could otherwise take."""
+    held: dict[str, list[str]] = {}
+    for piece, forms in zip(puzzle.pieces, puzzle.forms, strict=True):
+        for motion in puzzle.motions[1:2] + puzzle.motions[4:5] * (puzzle.board.box[0] == 1):
+            setting = "Flipping" if motion.mirrors and puzzle.board.box[0] == 1 else "Rotation"
+            allowed = piece.flip if setting == "Flipping" else piece.rotate
+            if not allowed and puzzle.moved(piece.form, motion) not in forms:
+                held.setdefault(setting, []).append(piece.name)
+    return [f"{setting} is off for {', '.join(names[:20])}." for setting, names in held.items()]

@@ -1,0 +1,72 @@
+"""Tiles from a CSV file, or from four labels a line."""
+
+import math
+from pathlib import Path
+
+from everyfit import limits
+from everyfit.errors import InputError
+from everyfit.puzzles.documents import Document, fold, read_text, table_rows
+
+HEADERS = (("top", "north"), ("right", "east"), ("bottom", "south"), ("left", "west"))
+INITIALS = ("n", "e", "s", "w")
+ID_HEADERS = ("id", "tile", "number", "no", "name", "#")
+
+
+def _header(fields: list[str], first: bool) -> list[int] | None:
+    """The columns of the four sides, then of the id if there is one."""
+    names = [fold(field) for field in fields]
+    ids = [index for index, name in enumerate(names) if name in ID_HEADERS][:1]
+    sides = [index for words in HEADERS for index, name in enumerate(names) if name in words]
+    if first and ids and all(initial in names for initial in INITIALS):
+        sides = [names.index(initial) for initial in INITIALS]
+    return sides + ids if len(sides) == 4 else None
+
+
+def read_tiles(path: Path) -> tuple[list[list[str]], str | None]:
+    """The tiles in order, and the board's size if a line above them gives it."""
+    rows = [
+        (number, fields[0].split() if not any(fields[1:]) else fields)
+        for number, fields in table_rows(read_text(path))
+    ]
+    limits.check(len(rows), 4 * limits.CELLS, f"lines in {path}")
+    header = next(((at, found) for at, (_, row) in enumerate(rows) if (found := _header(row, True))), None)
+    rows = [(number, row) for number, row in rows[header[0] + 1 if header else 0 :] if row[0][:1] != "#"]
+    size = None
+    if header:
+        columns = header[1]
+    else:
+        rows = [(number, [field for field in row if field]) for number, row in rows]
+        if rows and len(rows[0][1]) <= 2 and all(field.isdecimal() for field in rows[0][1]):
+            numbers = rows.pop(0)[1]
+            size = "x".join(numbers) if len(numbers) == 2 else None
+        lengths = [len(row) for _, row in rows]
+        columns = [1, 2, 3, 4, 0] if lengths.count(5) > lengths.count(4) else [0, 1, 2, 3]
+    tiles, seen = [], set()
+    for number, row in rows:
+        if header and _header(row, False):
+            continue
+        picked = [row[column] if column < len(row) else "" for column in columns]
+        if not all(picked) or (not header and len(row) != len(columns)):
+            raise InputError(
+                f"{path}, line {number}: a tile needs {'an id and ' * (len(columns) - 4)}four labels (top, "
+                f"right, bottom, left), but this is {' '.join(row)!r}. Start a title or a note with '#'."
+            )
+        if picked[4:] and picked[4] in seen:
+            raise InputError(f"{path}, line {number}: the id {picked[4]!r} is used twice.")
+        seen.update(picked[4:])
+        tiles.append(picked[:4])
+    if not tiles:
+        raise InputError(f"{path} has no tiles.")
+    return tiles, size
+
+
+def tiles_document(path: Path) -> Document:
+    """A puzzle from a file of tiles alone: equal labels match, and the border is free."""
+    tiles, size = read_tiles(path)
+    side = math.isqrt(len(tiles))
+    if size is None and side * side != len(tiles):
+        raise InputError(
+            f"{path} has {len(tiles)} tiles, which make no square. Write a puzzle file with "
+            f'kind = "edges", its board, and tiles = "{path.name}".'
+        )
+    return {"kind": "edges", "board": size or f"{side}x{side}", "tiles": tiles}
