@@ -1,0 +1,71 @@
+"""Every solution of a placement puzzle. The names in `__all__` are the public ones, and stay."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from everyfit import bears, edges
+    from everyfit.api.counts import count
+    from everyfit.api.designs import design
+    from everyfit.api.hints import Hint, hint
+    from everyfit.api.puzzles import list_puzzles, puzzle_text
+    from everyfit.api.results import export, open_run, verify
+    from everyfit.api.runs import run
+    from everyfit.api.solutions import iter_solutions, solve
+    from everyfit.errors import EveryfitError, IncompleteRunWarning, InputError
+    from everyfit.runner.estimating import Estimate
+    from everyfit.store.reading import Run
+    from everyfit.views.solution import Solution
+
+__version__ = "0.1.0"
+__all__ = [
+    "Estimate",
+    "EveryfitError",
+    "Hint",
+    "IncompleteRunWarning",
+    "InputError",
+    "Run",
+    "Solution",
+    "__version__",
+    "bears",
+    "count",
+    "design",
+    "edges",
+    "export",
+    "hint",
+    "iter_solutions",
+    "list_puzzles",
+    "open_run",
+    "puzzle_text",
+    "run",
+    "solve",
+    "verify",
+]
+
+# Numba and pandas take longer to import than most commands take to run, so each name loads on first use.
+_HOMES = {
+    "api.counts": ["count"],
+    "api.designs": ["design"],
+    "api.hints": ["Hint", "hint"],
+    "api.puzzles": ["list_puzzles", "puzzle_text"],
+    "api.results": ["export", "open_run", "verify"],
+    "api.runs": ["run"],
+    "api.solutions": ["iter_solutions", "solve"],
+    "errors": ["EveryfitError", "IncompleteRunWarning", "InputError"],
+    "runner.estimating": ["Estimate"],
+    "store.reading": ["Run"],
+    "views.solution": ["Solution"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("bears", "edges"):
+        return importlib.import_module(f"everyfit.{name}")
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"everyfit.{home}"), name)
+    raise AttributeError(f"module 'everyfit' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

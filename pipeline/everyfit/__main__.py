@@ -1,0 +1,3 @@
+from everyfit.cli.main import main
+
+main()

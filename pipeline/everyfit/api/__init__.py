@@ -1,0 +1,1 @@
+"""The functions behind the names in `everyfit.__all__`."""

@@ -1,0 +1,64 @@
+"""`everyfit.count`."""
+
+import logging
+from typing import Literal, Unpack, overload
+
+from everyfit.api.options import Options, When, load, narrow
+from everyfit.engines.given import solver_with
+from everyfit.engines.kinds import make_solver
+from everyfit.puzzles.library import PathLike
+from everyfit.puzzles.placed import read_placed
+from everyfit.runner import estimating
+from everyfit.runner.counting import count_job
+from everyfit.runner.estimating import Estimate
+
+log = logging.getLogger("everyfit")
+
+
+@overload
+def count(
+    puzzle: PathLike,
+    when: When = None,
+    *,
+    placed: PathLike | None = None,
+    estimate: Literal[False] = False,
+    progress: bool = False,
+    **options: Unpack[Options],
+) -> int: ...
+@overload
+def count(
+    puzzle: PathLike,
+    when: When = None,
+    *,
+    placed: PathLike | None = None,
+    estimate: Literal[True],
+    progress: bool = False,
+    **options: Unpack[Options],
+) -> Estimate: ...
+def count(
+    puzzle: PathLike,
+    when: When = None,
+    *,
+    placed: PathLike | None = None,
+    estimate: bool = False,
+    progress: bool = False,
+    **options: Unpack[Options],
+) -> int | Estimate:
+    """The exact number of solutions of all the chosen targets, or with `estimate` a quick `Estimate`.
+
+    `placed` is a grid of pieces already on the board, as a file or as text; see `hint`.
+    """
+    given, settings = load(puzzle, options, progress)
+    job = narrow(given, when).seeded()
+    if job.options.seed != given.options.seed:
+        log.info("The seed is %d.", job.options.seed)
+    if placed is None:
+        solver = make_solver(job, settings.memory_bytes)
+    else:
+        solver = solver_with(*read_placed(placed, job), settings.memory_bytes)
+    if estimate:
+        return estimating.estimate(solver, settings)
+    solutions = count_job(solver, settings).solutions
+    if not solutions and (doubts := job.puzzle.doubts()):
+        log.info("No solution. %s", " ".join(doubts))
+    return solutions

@@ -1,0 +1,130 @@
+"""`everyfit.hint`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+import numpy as np
+
+from everyfit.api.options import Options, When, load, narrow
+from everyfit.api.solutions import describe, stream
+from everyfit.engines.given import solver_with
+from everyfit.engines.placements import Placements
+from everyfit.errors import InputError, plural
+from everyfit.puzzles.job import Job
+from everyfit.puzzles.library import PathLike
+from everyfit.puzzles.placed import Lying, read_placed
+from everyfit.puzzles.symbols import symbols
+from everyfit.runner.counting import count_job
+from everyfit.views.plain import grid
+from everyfit.views.solution import Solution
+
+
+@dataclass(frozen=True)
+class Hint:
+    remaining: int  # solutions that have the pieces as they were placed
+    piece: str | None  # the one to place next; None at a dead end, or when all are placed
+    take_back: tuple[str, ...]  # at a dead end, the pieces to take off
+    board: Solution  # the board once the hint is followed
+    message: str
+
+    def grid(self) -> str:
+        """The board once the hint is followed, in the form that `placed` takes."""
+        return grid(self.board) + "\n"
+
+    def __str__(self) -> str:
+        return f"{self.message}\n{grid(self.board)}"
+
+
+def hint(
+    puzzle: PathLike, when: When = None, *, placed: PathLike | None = None, **options: Unpack[Options]
+) -> Hint:
+    """How many solutions remain, and one more piece.
+
+    `placed` is a file, or text of several lines, with a grid of the pieces on the board and `_` for empty cells.
+    """
+    job, settings = load(puzzle, options)
+    today = narrow(job, when, "today").seeded()
+    job, pieces = (today, []) if placed is None else read_placed(placed, narrow(job, when).seeded(), today)
+    job, memory = job.but(limit=None), settings.memory_bytes
+    solver = solver_with(job, pieces, memory)
+    if solver.targets.size != 1:
+        raise InputError(
+            f"A hint is for one target, and {solver.targets.size:,} are chosen. Give a date, labels or a board."
+        )
+    remaining = count_job(solver, settings).solutions
+
+    def first(pieces: Sequence[Lying]) -> Solution | None:
+        return next(stream(solver_with(job.but(limit=1), pieces, memory)), None)
+
+    if remaining:
+        solution = first(pieces)
+        assert solution
+        board, piece = _reveal(solution, pieces, 1, solver.placements)
+        left = f"{plural(remaining, 'solution')} {'remains' if remaining == 1 else 'remain'}."
+        return Hint(
+            remaining,
+            piece,
+            (),
+            board,
+            f"{left} Next, place {_called(job, piece)}." if piece else "Solved: every piece is in place.",
+        )
+    if (solution := first([])) is None:
+        batch = solver.targets.batch(0, 1, solver.meter())
+        board = Solution(job.puzzle, job.puzzle.labels(batch.codes[0]), int(batch.ids[0]), 0, {})
+        return Hint(
+            0,
+            None,
+            (),
+            board,
+            " ".join(["No solution: 0 remain even on the empty board.", *job.puzzle.doubts()]),
+        )
+    # One piece is enough if any will do. Otherwise keep all that can be kept, in the order they are read.
+    for wrong in reversed(pieces):
+        kept = [lying for lying in pieces if lying != wrong]
+        if found := first(kept):
+            solution = found
+            break
+    else:
+        kept = []
+        for lying in pieces:
+            if found := first([*kept, lying]):
+                solution, kept = found, [*kept, lying]
+    names = tuple(lying.name for lying in pieces if lying not in kept)
+    message = f"Dead end: 0 solutions remain. Take back {' and '.join(_called(job, name) for name in names)}."
+    return Hint(0, None, names, _reveal(solution, kept, 0, solver.placements)[0], message)
+
+
+def _called(job: Job, name: str) -> str:
+    symbol = symbols(job.puzzle)[0][name]
+    return f"piece {name}" + (f" ({symbol} in the grid)" if symbol != name else "")
+
+
+def _reveal(
+    solution: Solution, pieces: Sequence[Lying], more: int, placements: Placements
+) -> tuple[Solution, str | None]:
+    """The solution's placements for the pieces on the board, and for `more` others, with the last one's name.
+
+    Pieces that look alike keep the names that the user gave them.
+    """
+    puzzle, by_cells = (
+        placements.puzzle,
+        {placed.cells: (name, placed) for name, placed in solution.pieces.items()},
+    )
+    owners, chosen, added = dict(puzzle.columns), list(pieces), None
+    for cells in sorted(by_cells.keys() - {lying.cells for lying in pieces})[:more]:
+        alike = next(shape.pieces for shape in puzzle.shapes if owners[by_cells[cells][0]] in shape.pieces)
+        added = next(
+            name
+            for name, piece in puzzle.columns
+            if piece in alike and all(name != lying.name for lying in chosen)
+        )
+        chosen.append(Lying(added, owners[added], cells))
+    shown = {}
+    for lying in chosen:
+        found = by_cells[lying.cells][1].placement_id
+        form = placements.forms.index((lying.piece, placements.forms[placements.form[found]][1]))
+        shown[lying.name] = describe(
+            placements, int(placements.find(np.array([form], np.int32), placements.corner[[found]])[0])
+        )
+    return replace(solution, pieces=shown), added

@@ -1,0 +1,65 @@
+"""The keywords that the functions share, and their way from the caller to a job."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from typing import Any, TypedDict
+
+from everyfit.errors import InputError
+from everyfit.puzzles.job import Job, load_job
+from everyfit.puzzles.library import PathLike
+from everyfit.puzzles.packing import Packing
+from everyfit.puzzles.terrain import Terrain
+from everyfit.puzzles.when import parse_when
+from everyfit.runner.settings import Settings, parse_settings
+
+When = str | datetime.date | None
+
+
+class Options(TypedDict, total=False):
+    """The command's options. docs/commands.md describes each."""
+
+    where: Mapping[str, Any] | Sequence[str] | None
+    limit: int | None
+    engine: str | None
+    prune: bool | None
+    no_prune: bool | None
+    flip: bool | None
+    no_flip: bool | None
+    distinct: bool | None
+    board: str | Sequence[Sequence[str]] | None
+    boards: PathLike | Sequence[Any] | None
+    random: int | None
+    seed: int | None
+    solvable: bool | None
+    exactly: int | None
+    weights: Mapping[str, float] | None
+    all_boards: bool | None
+    jobs: int | None
+    memory: int | str | None
+    scheduler: str | None
+
+
+def load(puzzle: PathLike, options: Mapping[str, Any], progress: bool = False) -> tuple[Job, Settings]:
+    job, settings = load_job(puzzle, options)
+    return job, parse_settings(settings, progress)
+
+
+def narrow(job: Job, when: When, default: When = None) -> Job:
+    """The job for the one target that `when` names. `default` is for a calendar with no choice made."""
+    puzzle, options = job.puzzle, job.options
+    if when is None and isinstance(puzzle, Packing) and puzzle.calendar and not options.where:
+        when = default if len(puzzle.groups) == 2 + bool(puzzle.calendar.weekday) else None
+    if when is None:
+        return job
+    if options.where or options.boards or options.random or options.all_boards:
+        raise InputError(f"Choose the target either with {str(when)!r} or with options, not with both.")
+    if isinstance(puzzle, Terrain):
+        return job.but(boards=(puzzle.parse_board(str(when)),))
+    if not isinstance(puzzle, Packing) or not puzzle.groups:
+        raise InputError(
+            f"{puzzle.name} has just one target, so it takes no date or labels such as {str(when)!r}."
+        )
+    positions = parse_when(puzzle, when)
+    return job.but(
+        where={puzzle.groups[at].name: [puzzle.groups[at].labels[positions[at]]] for at in sorted(positions)}
+    )

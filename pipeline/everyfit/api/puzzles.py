@@ -1,0 +1,14 @@
+"""The built-in puzzles."""
+
+from everyfit.puzzles.documents import choose, read_text, read_toml
+from everyfit.puzzles.library import BUILT_IN
+
+
+def list_puzzles() -> dict[str, str]:
+    """The name and description of each built-in puzzle."""
+    return {name: read_toml(path)["description"] for name, path in BUILT_IN.items()}
+
+
+def puzzle_text(name: str) -> str:
+    """A built-in puzzle's file, to start your own from."""
+    return read_text(BUILT_IN[choose(name, BUILT_IN, "built-in puzzle")])

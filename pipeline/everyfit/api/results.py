@@ -1,0 +1,43 @@
+"""Opening, checking and exporting a stored run."""
+
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from everyfit.errors import IncompleteRunWarning, InputError
+from everyfit.puzzles.library import PathLike
+from everyfit.puzzles.when import where_pairs
+from everyfit.store.reading import Run
+from everyfit.store.verify import find_faults
+
+
+def open_run(folder: PathLike) -> Run:
+    """A stored run. An unfinished one opens with an `IncompleteRunWarning`, and has `complete` false."""
+    run = Run(Path(folder).expanduser())
+    if not run.complete:
+        message = f"The run in {run.path} is unfinished, so its tables are incomplete. The command that began it finishes it."
+        warnings.warn(message, IncompleteRunWarning, stacklevel=2)
+    return run
+
+
+def verify(folder: PathLike) -> list[str]:
+    """Check a run from its tables alone. Returns a sentence for each fault, so an empty list is a pass."""
+    return find_faults(Path(folder).expanduser())
+
+
+def export(
+    folder: PathLike, limit: int | None = 1, *, where: Mapping[str, Any] | Sequence[str] | None = None
+) -> str:
+    """Up to `limit` solutions of each target as plain grids; None gives them all."""
+    return "".join(grids(folder, limit, where))
+
+
+def grids(
+    folder: PathLike, limit: int | None, where: Mapping[str, Any] | Sequence[str] | None
+) -> Iterator[str]:
+    if limit is not None and limit < 1:
+        raise InputError(f"--limit needs at least 1, not {limit}.")
+    stored = open_run(folder)._stored
+    ids = stored.target_ids(where_pairs(where or {}))
+    return (f"{solution.grid()}\n" for solution in stored.first_solutions(limit, ids))

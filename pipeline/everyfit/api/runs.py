@@ -1,0 +1,43 @@
+"""`everyfit.run`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from everyfit.api.options import Options
+from everyfit.errors import InputError
+from everyfit.puzzles.job import load_job
+from everyfit.puzzles.library import PathLike
+from everyfit.runner.running import complete_run
+from everyfit.runner.settings import parse_settings
+from everyfit.runner.work import Enumeration, Work
+
+if TYPE_CHECKING:
+    from everyfit.store.reading import Run
+
+
+def run(
+    puzzle: PathLike,
+    out: PathLike | None = None,
+    *,
+    overwrite: bool = False,
+    progress: bool = False,
+    **options: Unpack[Options],
+) -> "Run":
+    """Store every solution in the folder `out`, or finish the same job there.
+
+    `puzzle` is a built-in name, a puzzle file or a job file. Keywords override a job file, which may give `out`.
+    """
+    return store(Enumeration, puzzle, {**options, "out": out}, overwrite, progress)
+
+
+def store(
+    kind: type[Work], puzzle: PathLike, options: dict[str, Any], overwrite: bool, progress: bool
+) -> "Run":
+    job, settings = load_job(puzzle, options)
+    if not isinstance(settings.get("out"), str | Path) or not str(settings["out"]).strip():
+        raise InputError("Give the folder for the tables with --out DIR.")
+    out = Path(settings["out"]).expanduser()
+    complete_run(kind, job, out, parse_settings(settings, progress), overwrite)
+    from everyfit.store.reading import Run
+
+    return Run(out)

@@ -1,0 +1,216 @@
+"""The commands. Each hands its parameters to the function of the same name and prints the result."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+from typer import Argument, Context, Option
+
+import everyfit
+from everyfit.cli import options as o
+from everyfit.cli.options import keywords
+from everyfit.errors import plural
+
+if TYPE_CHECKING:
+    from everyfit.views.solution import Solution
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+class Format(StrEnum):
+    color = "color"
+    plain = "plain"
+
+
+Formats = Annotated[Format, Option(case_sensitive=False, help="A coloured board, or the plain grid.")]
+Svg = Annotated[Path | None, Option(metavar="FILE", help="Also draw the board to this file.")]
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"everyfit {everyfit.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def about(
+    version: Annotated[
+        bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find every solution of a placement puzzle, and store them for analysis."""
+
+
+def _fail(message: str) -> NoReturn:
+    print(message, file=sys.stderr)
+    raise typer.Exit(1)
+
+
+def _show(board: "Solution", plain: str | None, svg: Path | None) -> None:
+    if svg:
+        board.svg(svg)
+    if plain:
+        print(plain)
+        return
+    from rich.console import Console
+
+    from everyfit.views.terminal import coloured
+
+    Console().print(coloured(board), soft_wrap=True)
+
+
+@app.command()
+def run(
+    context: Context,
+    puzzle: o.Puzzle,
+    out: o.Out = None,
+    overwrite: o.Overwrite = False,
+    where: o.Where = None,
+    limit: o.Limit = None,
+    distinct: o.Distinct = None,
+    no_flip: o.NoFlip = None,
+    board: o.Board = None,
+    boards: o.Boards = None,
+    random: o.Random = None,
+    seed: o.Seed = None,
+    solvable: o.Solvable = None,
+    exactly: o.Exactly = None,
+    all_boards: o.AllBoards = None,
+    engine: o.Engine = None,
+    no_prune: o.NoPrune = None,
+    jobs: o.Jobs = None,
+    memory: o.Memory = None,
+    scheduler: o.Scheduler = None,
+) -> None:
+    """Store every solution, and the timings, as Parquet tables."""
+    stored = everyfit.run(**keywords(context), progress=True)._stored
+    from everyfit.views.summary import run_summary
+
+    print(run_summary(stored))
+
+
+@app.command()
+def count(
+    context: Context,
+    puzzle: o.Puzzle,
+    when: o.When = None,
+    placed: o.Placed = None,
+    estimate: Annotated[
+        bool, Option("--estimate", help="Sample the solutions and the time, in a few seconds.")
+    ] = False,
+    where: o.Where = None,
+    limit: o.Limit = None,
+    distinct: o.Distinct = None,
+    no_flip: o.NoFlip = None,
+    board: o.Board = None,
+    boards: o.Boards = None,
+    random: o.Random = None,
+    seed: o.Seed = None,
+    solvable: o.Solvable = None,
+    exactly: o.Exactly = None,
+    all_boards: o.AllBoards = None,
+    engine: o.Engine = None,
+    no_prune: o.NoPrune = None,
+    jobs: o.Jobs = None,
+    memory: o.Memory = None,
+    scheduler: o.Scheduler = None,
+) -> None:
+    """Print the number of solutions."""
+    print(everyfit.count(**keywords(context), progress=True))
+
+
+@app.command()
+def solve(
+    context: Context,
+    puzzle: o.Puzzle,
+    when: o.When = None,
+    index: Annotated[int, Option(metavar="K", help="The solution whose solution_index is K.")] = 0,
+    format: Formats = Format.color,
+    svg: Svg = None,
+    where: o.Where = None,
+    distinct: o.Distinct = None,
+    no_flip: o.NoFlip = None,
+    board: o.Board = None,
+    boards: o.Boards = None,
+    random: o.Random = None,
+    seed: o.Seed = None,
+    solvable: o.Solvable = None,
+    exactly: o.Exactly = None,
+    engine: o.Engine = None,
+    no_prune: o.NoPrune = None,
+    memory: o.Memory = None,
+) -> None:
+    """Print one solution; for a calendar, today's unless told otherwise."""
+    from everyfit.api.options import load, narrow
+    from everyfit.api.solutions import solve_job
+
+    job, settings = load(puzzle, keywords(context, "puzzle", "when", "index", "format", "svg"))
+    solution = solve_job(narrow(job, " ".join(when) if when else None, "today"), index, settings.memory_bytes)
+    if solution is None:
+        _fail(
+            f"No solution has the index {index}; they count from 0."
+            if index
+            else " ".join(["No solution.", *job.puzzle.doubts()])
+        )
+    _show(solution, solution.grid() if format is Format.plain else None, svg)
+
+
+@app.command()
+def hint(
+    context: Context,
+    puzzle: o.Puzzle,
+    when: o.When = None,
+    placed: o.Placed = None,
+    format: Formats = Format.color,
+    svg: Svg = None,
+    where: o.Where = None,
+    no_flip: o.NoFlip = None,
+    board: o.Board = None,
+    jobs: o.Jobs = None,
+    memory: o.Memory = None,
+) -> None:
+    """Say how many solutions remain, and show one more piece."""
+    result = everyfit.hint(**keywords(context, "format", "svg"))
+    print(result.message)
+    _show(result.board, result.grid().rstrip("\n") if format is Format.plain else None, svg)
+    if not result.remaining:
+        raise typer.Exit(1)
+
+
+@app.command()
+def verify(folder: o.Folder) -> None:
+    """Check a run from its tables alone."""
+    if faults := everyfit.verify(folder):
+        print("\n".join(faults))
+        _fail(f"{folder} has {plural(len(faults), 'fault')}.")
+    print(
+        f"OK: no fault in the {plural(everyfit.open_run(folder).info['solutions'], 'solution')} of {folder}."
+    )
+
+
+@app.command()
+def export(
+    folder: o.Folder,
+    limit: Annotated[int, Option(metavar="N", help="Solutions for each target.")] = 1,
+    everything: Annotated[bool, Option("--all", help="Every solution.")] = False,
+    where: o.Where = None,
+) -> None:
+    """Print a run's solutions as plain grids."""
+    from everyfit.api.results import grids
+
+    sys.stdout.writelines(grids(folder, None if everything else limit, where))
+
+
+@app.command("list")
+def list_puzzles(
+    name: Annotated[str | None, Argument(help="Print this puzzle's file, to start your own from.")] = None,
+) -> None:
+    """List the built-in puzzles, or print one's file."""
+    if name:
+        print(everyfit.puzzle_text(name), end="")
+        return
+    puzzles = everyfit.list_puzzles()
+    for known, description in puzzles.items():
+        print(f"{known:<{max(map(len, puzzles))}}  {description}")

@@ -1,0 +1,1 @@
+"""A job becomes placement tables, and those are searched."""

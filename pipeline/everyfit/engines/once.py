@@ -1,0 +1,24 @@
+"""Work that the threads of one job share."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar, cast
+
+Value = TypeVar("Value")
+
+
+class once(Generic[Value]):
+    """A cached property that one thread computes while the others wait for it."""
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self._compute, self._name, self.__doc__ = compute, compute.__name__, compute.__doc__
+
+    def __get__(self, owner: Any, kind: type | None = None) -> Value:
+        if owner is None:
+            return cast(Value, self)
+        known = vars(owner)
+        with known.setdefault(f"{self._name} lock", threading.Lock()):
+            if self._name not in known:
+                known[self._name] = self._compute(owner)
+        value: Value = known[self._name]
+        return value

@@ -1,0 +1,100 @@
+"""Every placement of a puzzle's pieces. A placement's id is its position here."""
+
+from functools import cached_property
+
+import numpy as np
+
+from everyfit import limits
+from everyfit.errors import InputError
+from everyfit.puzzles.model import Puzzle
+from everyfit_kernels.jit import Flags, Ints
+from everyfit_kernels.moves import slide
+from everyfit_kernels.rows import Columns, arrange
+
+
+class Placements:
+    """Ids rise by piece, then by orientation, then by position.
+
+    Of pieces that have one shape, searches place only the first, as often as there are such pieces.
+    """
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle, board = puzzle, puzzle.board
+        self.forms = [(piece, form) for piece, forms in enumerate(puzzle.forms) for form in forms]
+        limits.check(len(self.forms) * len(board.cells), limits.PLACEMENTS, "orientations times cells")
+        sizes = np.array([len(form) for _, form in self.forms], np.int32)
+        offsets = np.zeros((len(sizes), sizes.max(), 3), np.int32)
+        for index, (_, form) in enumerate(self.forms):
+            offsets[index, : len(form)] = [point for point, _ in form]
+        on_board = np.zeros(board.volume, np.bool_)
+        on_board[board.cells] = True
+        found = np.empty((len(sizes) * len(board.cells), 2), np.int32)
+        found = found[: slide(on_board.reshape(board.box), offsets, sizes, found)]
+
+        self.form: Ints = found[:, 0].copy()
+        self.corner: Ints = found[:, 1].copy()
+        self.piece: Ints = np.array([piece for piece, _ in self.forms], np.int32)[self.form]
+        strides = np.array([board.box[1] * board.box[2], board.box[2], 1], np.int32)
+        cells = (offsets @ strides)[self.form] + self.corner[:, None]
+        # Rising, and padded with -1. Tables by cell have a spare last entry for that.
+        self.cells: Ints = np.where(np.arange(sizes.max()) < sizes[self.form, None], cells, np.int32(-1))
+        shape_of = np.empty(len(puzzle.pieces), np.int32)
+        for index, shape in enumerate(puzzle.shapes):
+            shape_of[shape.pieces] = index
+        self.shape: Ints = shape_of[self.piece]
+        self.searched: Flags = (
+            np.array([shape.pieces[0] for shape in puzzle.shapes])[self.shape] == self.piece
+        )
+
+    def __len__(self) -> int:
+        return len(self.form)
+
+    def check_fits(self) -> None:
+        for piece, count in zip(
+            self.puzzle.pieces, np.bincount(self.piece, minlength=len(self.puzzle.pieces)), strict=True
+        ):
+            if not count:
+                reasons = " ".join(self.puzzle.doubts())
+                raise InputError(
+                    f"No solution is possible: piece {piece.name!r} fits nowhere on the board. {reasons}".strip()
+                )
+
+    def touching(self, cells: Ints | list[int]) -> Flags:
+        """Which placements cover any of the cells."""
+        marked = np.zeros(self.puzzle.board.volume + 1, np.bool_)
+        marked[cells] = True
+        marked[-1] = False
+        return np.asarray(marked[self.cells].any(axis=1))
+
+    def find(self, forms: Ints, corners: Ints) -> Ints:
+        """The ids of placements that are known to exist."""
+        volume = np.int64(self.puzzle.board.volume)
+        return np.searchsorted(self.form * volume + self.corner, forms * volume + corners).astype(np.int32)
+
+    @cached_property
+    def _columns(self) -> tuple[Columns, list[int], dict[int, Ints]]:
+        """The kernel's columns, which are by shape; the tables' order of those; and ids for look-alikes."""
+        puzzle, number = self.puzzle, {form: index for index, form in enumerate(self.forms)}
+        owners = [
+            piece for shape in puzzle.shapes for piece in shape.pieces for _ in puzzle.pieces[piece].copies
+        ]
+        first = np.cumsum([0] + [shape.copies for shape in puzzle.shapes], dtype=np.int32)
+        renamed = {}
+        for piece in (piece for shape in puzzle.shapes for piece in shape.pieces[1:]):
+            own = np.array([number.get((piece, form), 0) for _, form in self.forms], np.int32)
+            renamed[piece] = self.find(own[self.form], self.corner)
+        order = sorted(range(len(owners)), key=owners.__getitem__)
+        return Columns(first[self.shape], len(owners) > len(puzzle.shapes)), order, renamed
+
+    def to_columns(self, paths: Ints, places: Ints | None = None) -> list[Ints]:
+        """One array for each of the puzzle's columns. Path i goes to row `places[i]`, or nowhere if -1."""
+        columns, order, renamed = self._columns
+        places = np.arange(len(paths), dtype=np.int32) if places is None else places
+        table = np.empty((len(order), places.max(initial=-1) + 1), np.int32)
+        arrange(columns, np.ascontiguousarray(paths), places, table, np.empty(len(order), np.int32))
+        result = [table[index] for index in order]
+        for piece, ids in renamed.items():
+            copies = [column for column, (_, owner) in enumerate(self.puzzle.columns) if owner == piece]
+            for column, values in zip(copies, np.sort([ids[result[c]] for c in copies], axis=0), strict=True):
+                result[column] = values
+        return result

@@ -1,0 +1,1 @@
+"""A plan cuts a job into self-contained tasks, and joblib runs them."""

@@ -1,0 +1,89 @@
+"""A quick estimate of a count, and of the time that it would take."""
+
+import math
+import random
+import statistics
+import threading
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+from everyfit.engines.kinds import make_solver
+from everyfit.engines.sampling import sample
+from everyfit.engines.solver import Solver
+from everyfit.engines.tree import ROOT, SLICE, Meter, StoppedError
+from everyfit.runner.counting import count_job
+from everyfit.runner.pool import Threads
+from everyfit.runner.settings import Settings
+
+TRIAL_SECONDS = 1.5  # for the real count, which often needs no more
+SAMPLE_SECONDS = 1.5
+FEWEST_SAMPLES, WIDTH = 8, 400
+
+
+class Estimate(NamedTuple):
+    """Errors are one standard error. `seconds` is for a plain search, which `auto` often beats by far."""
+
+    solutions: float
+    error: float
+    seconds: float
+    seconds_error: float
+    exact: bool  # the count itself finished in time, so `solutions` is an int and `seconds` is measured
+
+    def __str__(self) -> str:
+        if self.exact:
+            return f"{self.solutions:,} solutions (± 0: the count itself took only {self.seconds:.2f} s)"
+        solutions = f"About {self.solutions:.3g} ± {self.error:.2g} solutions (one standard error)."
+        return (
+            f"{solutions if self.solutions else 'No sample met a solution, so there are few or none.'}\n"
+            f"A plain search would take about {self.seconds:.3g} ± {self.seconds_error:.2g} s. "
+            "Where work can be shared or remembered, `count` takes far less."
+        )
+
+
+def estimate(solver: Solver, settings: Settings) -> Estimate:
+    trial = make_solver(solver.job, solver.memory, solver.given)
+    pace = _pace(solver)
+    timer, began = threading.Timer(TRIAL_SECONDS, trial.cancelled.set), time.perf_counter()
+    timer.start()
+    try:
+        with suppress(StoppedError):
+            count = count_job(trial, Settings(jobs=settings.jobs)).solutions
+            return Estimate(count, 0.0, time.perf_counter() - began, 0.0, exact=True)
+    finally:
+        timer.cancel()
+    solutions, nodes = zip(*_samples(solver), strict=True)
+    seconds = [pace * number / Threads(solver, settings.jobs).workers for number in nodes]
+    return Estimate(*_mean(solutions), *_mean(seconds), exact=False)
+
+
+def _mean(values: "tuple[float, ...] | list[float]") -> tuple[float, float]:
+    return statistics.fmean(values), statistics.stdev(values) / math.sqrt(len(values))
+
+
+def _pace(solver: Solver) -> float:
+    """Seconds for a node of the search."""
+    tree = solver.tree(solver.targets.examples(solver.meter())[0], solver.allowed)
+    sample(tree, 1)  # loads the kernel
+    meter, began = Meter(budget=SLICE), time.perf_counter()
+    with suppress(StoppedError):
+        tree.count(ROOT, meter)
+    return (time.perf_counter() - began) / max(1, meter.nodes)
+
+
+def _samples(solver: Solver) -> list[tuple[float, float]]:
+    """Independent estimates of the job's solutions and nodes, each from a target drawn at random."""
+    chance, size, samples = random.Random(0), solver.targets.size, list[tuple[float, float]]()
+    end = time.perf_counter() + SAMPLE_SECONDS
+    while len(samples) < FEWEST_SAMPLES or time.perf_counter() < end:
+        place = chance.randrange(size)
+        nodes = solutions = 0.0
+        for code in solver.targets.batch(place, place + 1, solver.meter()).codes:
+            tree = solver.tree(code, solver.allowed)
+            nodes, solutions = sample(tree, WIDTH, [chance.random() for _ in range(tree.depth)])
+            if solver.given is None:
+                symmetries = int(solver.keeping(code[None]).sum())
+                nodes /= symmetries if solver.symmetry.pinned is not None else 1
+                solutions /= symmetries if solver.options.distinct else 1
+        samples.append((size * min(solutions, solver.options.limit or math.inf), size * nodes))
+    return samples

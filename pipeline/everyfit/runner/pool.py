@@ -1,0 +1,90 @@
+"""Running tasks, here or on a cluster."""
+
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import Any, Protocol, TypeVar
+
+from everyfit.engines.solver import Solver
+from everyfit.engines.tree import StoppedError
+from everyfit.runner.settings import Settings
+
+Result = TypeVar("Result")
+GRACE = 0.5  # seconds that cancelled tasks get to tidy up
+
+
+class Pool(Protocol):
+    local: bool  # whether tasks share this process's solver and disk
+
+    @property
+    def workers(self) -> int: ...
+
+    def map(self, work: Callable[[Any, Any], Result], tasks: Sequence[Any]) -> Iterator[Result]:
+        """The results of `work(solver, task)`, in any order."""
+
+
+class Threads:
+    """Kernels and Parquet both release the GIL, so threads use all cores and share one solver."""
+
+    local = True
+
+    def __init__(self, solver: Solver, jobs: int) -> None:
+        self.solver, self.jobs = solver, jobs
+        self._running, self._change = 0, threading.Condition()
+        self._maps: list[Generator[Any, None, None]] = []
+
+    @property
+    def workers(self) -> int:
+        if self.jobs > 0:
+            return self.jobs
+        from joblib import cpu_count
+
+        return max(1, int(cpu_count()) + 1 + self.jobs)
+
+    def map(self, work: Callable[[Any, Any], Result], tasks: Sequence[Any]) -> Iterator[Result]:
+        if len(tasks) <= 1 or self.workers == 1:
+            return (work(self.solver, task) for task in tasks)
+        from joblib import Parallel, delayed
+
+        parallel = Parallel(
+            min(self.workers, len(tasks)), backend="threading", batch_size=1, return_as="generator_unordered"
+        )
+        self._maps.append(results := parallel(delayed(self._run)(work, task) for task in tasks))
+        return iter(results)
+
+    def _run(self, work: Callable[[Any, Any], Result], task: Any) -> Result:
+        with self._change:
+            self._running += 1
+        try:
+            self.solver.meter().spend()
+            return work(self.solver, task)
+        finally:
+            with self._change:
+                self._running -= 1
+                self._change.notify_all()
+
+    def close(self) -> None:
+        self.solver.cancelled.set()
+        abandon(self._maps)
+        with self._change:
+            self._change.wait_for(lambda: not self._running, GRACE)
+
+
+def abandon(maps: list[Generator[Any, None, None]]) -> None:
+    """End joblib's generators. An exception does that quietly, where closing one warns of unused results."""
+    for results in maps:
+        with suppress(StoppedError):
+            results.throw(StoppedError())
+
+
+@contextmanager
+def open_pool(solver: Solver, settings: Settings) -> Iterator[Pool]:
+    """Whatever still runs when the context ends is cancelled."""
+    if settings.scheduler is None:
+        with closing(Threads(solver, settings.jobs)) as threads:
+            yield threads
+    else:
+        from everyfit.runner.cluster import Cluster
+
+        with closing(Cluster(solver, settings.scheduler)) as cluster:
+            yield cluster

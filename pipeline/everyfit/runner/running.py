@@ -1,0 +1,154 @@
+"""Taking a job from wherever its folder stands to a complete run."""
+
+import datetime
+import logging
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from everyfit import machine
+from everyfit.engines.solver import Solver
+from everyfit.engines.tree import StoppedError
+from everyfit.errors import InputError
+from everyfit.puzzles.job import Job
+from everyfit.runner.pool import Pool, open_pool
+from everyfit.runner.progress import progress_bar
+from everyfit.runner.settings import Settings
+from everyfit.runner.stopwatch import Stopwatch
+from everyfit.runner.work import Work
+from everyfit.store.disk import explaining_failures
+from everyfit.store.folder import Folder, find_run, intact_receipts, locked
+from everyfit.store.records import CLOSING, OPENING, Receipt, Record, total
+
+log = logging.getLogger("everyfit")
+
+
+def complete_run(kind: type[Work], job: Job, out: Path, settings: Settings, overwrite: bool) -> None:
+    began = time.perf_counter()
+    with explaining_failures(out):
+        found = find_run(out)
+        earlier = None if overwrite else found
+        job = _same_job(job, kind.command, earlier, out) if earlier else job.seeded()
+        if (
+            earlier
+            and earlier.complete
+            and intact_receipts(out).keys() >= {OPENING, CLOSING, *range(earlier.tasks)}
+        ):
+            log.info("This run is already complete.")
+            return
+        work = kind(job, settings.memory_bytes, None if earlier else out)
+        if earlier and (earlier.plan, earlier.engine) != (work.fingerprint, work.solver.engine):
+            raise InputError(
+                f"{out} was begun by everyfit {earlier.versions.get('everyfit')}, which cut the work differently. "
+                "Finish it with that version, or start again with --overwrite."
+            )
+        with open_pool(work.solver, settings) as pool, locked(out):
+            if find_run(out) != found:
+                raise InputError(f"Another everyfit has just written to {out}. Give the command again.")
+            head_start = _HeadStart(work.solver if pool.local else None)
+            _load_writers(pool)
+            record = (
+                msgspec.structs.replace(earlier, complete=False, solutions=None) if earlier else _record(work)
+            )
+            folder = Folder(out, record, replaces=found if overwrite else None)
+            _fill(work, folder, pool, settings, head_start)
+            folder.finish(total(folder.receipts).solutions, round(time.perf_counter() - began, 3))
+
+
+class _HeadStart(threading.Thread):
+    """Does the solver's shared work on one core while another imports the libraries that write."""
+
+    def __init__(self, solver: Solver | None) -> None:
+        super().__init__(daemon=True)
+        self.solver, self.watch = solver, Stopwatch()
+        self.start()
+
+    def run(self) -> None:
+        self.watch = Stopwatch()
+        if self.solver:
+            with suppress(StoppedError), self.watch.stage("prepare"):
+                self.solver.prepare()
+            self.watch.found("prepare", self.solver.claim_preparation(), 0)
+
+
+def _load_writers(pool: Pool) -> None:
+    import everyfit.runner.joining  # noqa: F401
+
+    log.debug("Running on %d workers.", pool.workers)
+
+
+def _same_job(job: Job, command: str, record: Record, out: Path) -> Job:
+    """The recorded job, which has the seed if the user gave none."""
+    recorded = Job.from_record({"job": record.job, "puzzle": record.puzzle})
+    given = job if job.options.seed is not None else job.but(seed=recorded.options.seed)
+    if given == recorded and command == record.command:
+        return recorded
+    changed = [
+        key
+        for key in given.options.__struct_fields__
+        if getattr(given.options, key) != getattr(recorded.options, key)
+    ]
+    what = (
+        "command"
+        if command != record.command
+        else "puzzle"
+        if given.puzzle != recorded.puzzle
+        else ", ".join(changed)
+    )
+    raise InputError(
+        f"{out} holds another job (it differs in: {what}). Choose another folder, or replace it with --overwrite."
+    )
+
+
+def _record(work: Work) -> Record:
+    return Record(
+        command=work.command,
+        **work.solver.job.to_record(),
+        engine=work.solver.engine,
+        examined=work.solver.targets.size,
+        tasks=len(work.spans),
+        plan=work.fingerprint,
+        started=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+        versions=machine.versions(),
+        processor=machine.processor(),
+    )
+
+
+def _fill(work: Work, folder: Folder, pool: Pool, settings: Settings, head_start: _HeadStart) -> None:
+    from everyfit.runner.joining import Joiner
+    from everyfit.runner.tasks import Task
+    from everyfit.store import tables
+    from everyfit.store.parts import Parts
+
+    def write(task: int, number: int, written: dict[str, Any]) -> None:
+        with Parts(number, folder.work) as parts:
+            for name, table in written.items():
+                parts.write(name, table)
+        folder.commit(Receipt(task, parts.parts), parts.files)
+
+    puzzle, count = work.solver.job.puzzle, len(work.spans)
+    if OPENING not in folder.receipts:
+        write(OPENING, 0, work.opening())
+    joiner = Joiner(work.solver, work.spans, folder)
+    tasks = [
+        Task(index, span, folder.work if pool.local else None)
+        for index, span in enumerate(work.spans)
+        if index not in folder.receipts
+    ]
+    if len(tasks) < count:
+        log.info("Resuming: %d of %d tasks are done.", count - len(tasks), count)
+    with progress_bar(settings.progress, puzzle.name, count, count - len(tasks)) as advance:
+        head_start.join()
+        for done in pool.map(work.task, tasks):
+            joiner.commit(done)
+            advance()
+    # A table with no rows still gets a part, so that it opens with its columns.
+    filled = {part.table for receipt in folder.receipts.values() for part in receipt.parts}
+    closing = {name: tables.empty(name, puzzle) for name in work.tables if name not in filled}
+    if head_start.watch.stages:
+        closing["timings"] = tables.timings(OPENING, head_start.watch.worker, head_start.watch.stages)
+    write(CLOSING, count, closing)

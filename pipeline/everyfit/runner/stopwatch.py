@@ -1,0 +1,26 @@
+"""The timings of a task's stages."""
+
+import os
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.stages: dict[str, list[float]] = {}  # wall and CPU seconds, nodes, solutions
+        self.worker = f"{socket.gethostname()}:{os.getpid()}:{threading.get_native_id()}"
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        """Times add up over all uses of a name."""
+        figures = self.stages.setdefault(name, [0, 0, 0, 0])
+        wall, cpu = time.perf_counter(), time.thread_time()
+        yield
+        figures[0] += time.perf_counter() - wall
+        figures[1] += time.thread_time() - cpu
+
+    def found(self, name: str, nodes: int, solutions: int) -> None:
+        self.stages[name][2:] = nodes, solutions

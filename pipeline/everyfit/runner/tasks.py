@@ -1,0 +1,82 @@
+"""One task of a run: find its solutions and write its parts."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from everyfit.engines.listing import Listing
+from everyfit.engines.solver import Solver
+from everyfit.engines.targets import Batch
+from everyfit.runner.plan import Span
+from everyfit.runner.stopwatch import Stopwatch
+from everyfit.store import tables
+from everyfit.store.parts import Parts
+from everyfit.store.records import Receipt, Share, Tally
+from everyfit_kernels.jit import Floats, Words
+
+
+class Task(NamedTuple):
+    index: int  # type: ignore[assignment]
+    span: Span
+    work: Path | None  # where to write, if the task shares the client's disk
+
+
+class Done(NamedTuple):
+    receipt: Receipt
+    files: dict[str, Path | bytes]
+
+
+def run_task(solver: Solver, task: Task) -> Done:
+    puzzle, span, meter, watch = solver.job.puzzle, task.span, solver.meter(), Stopwatch()
+    with watch.stage("prepare"):
+        solver.prepare()
+    watch.found("prepare", solver.claim_preparation(), 0)
+    with Parts(task.index, task.work) as parts:
+        with watch.stage("search"):
+            batch = solver.targets.batch(span.start, span.stop, meter)
+            listing = Listing(solver, batch, span.starts, meter)
+        blocks = iter(listing)
+        while True:
+            with watch.stage("search"):
+                rows = next(blocks, None)
+            if rows is None:
+                break
+            if len(rows.indices):
+                with watch.stage("write"):
+                    parts.write("solutions", tables.solutions(puzzle, *batch, *rows))
+        counts, tally, share = listing.counts, Tally(), None
+        watch.found("search", meter.nodes, int(counts.sum()))
+        with watch.stage("write"):
+            parts.close("solutions")
+            if span.starts is None:
+                tally = write_targets(solver, parts, batch, counts, listing.nodes, listing.seconds)
+            else:
+                share = Share(
+                    listing.first_index, int(counts[0]), int(listing.nodes[0]), float(listing.seconds[0])
+                )
+        parts.write("timings", tables.timings(task.index, watch.worker, watch.stages))
+    ids = (int(batch.ids[0]), int(batch.ids[-1])) if len(batch.ids) else None
+    return Done(Receipt(task.index, parts.parts, tally, ids, share), parts.files)
+
+
+def write_targets(
+    solver: Solver, parts: Parts, batch: Batch, counts: Words, nodes: Words, seconds: Floats
+) -> Tally:
+    puzzle, limit, (ids, codes) = solver.job.puzzle, solver.options.limit, batch
+    solvable = np.flatnonzero(counts)
+    extremes = [int(solvable[pick(counts[solvable])]) for pick in (np.argmin, np.argmax) if len(solvable)]
+    fewest, most = [(int(counts[at]), puzzle.title(puzzle.labels(codes[at]))) for at in extremes] or (
+        None,
+        None,
+    )
+    if not solver.targets.keeps_unsolvable and len(solvable) < len(ids):
+        ids, codes, counts, nodes, seconds = (
+            column[solvable] for column in (ids, codes, counts, nodes, seconds)
+        )
+    if len(ids):
+        timed = None if solver.engine == "sweep" else (nodes, seconds)
+        parts.write("targets", tables.targets(puzzle, ids, codes, counts, limit, timed))
+        parts.close("targets")
+    cut = int((counts >= limit).sum()) if limit else 0
+    return Tally(int(counts.sum()), len(ids), len(ids) - len(solvable), cut, fewest, most)

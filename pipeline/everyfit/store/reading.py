@@ -1,0 +1,203 @@
+"""A stored run, as users query it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from everyfit.errors import EveryfitError, InputError
+from everyfit.puzzles.boardfile import board_text
+from everyfit.puzzles.groups import target_ids
+from everyfit.puzzles.job import Job
+from everyfit.puzzles.packing import Packing
+from everyfit.puzzles.terrain import Terrain
+from everyfit.puzzles.when import parse_where
+from everyfit.store import tables
+from everyfit.store.records import read_receipts, read_record
+from everyfit.store.tables import Numbers
+from everyfit.views.solution import Placed, Solution
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Stored:
+    """A run's records and parts, for the package's own readers."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.record, self.receipts = path, read_record(path), read_receipts(path)
+        self.job = Job.from_record({"job": self.record.job, "puzzle": self.record.puzzle})
+        self.puzzle = self.job.puzzle
+        self.tables = (
+            ("designs", "timings")
+            if self.record.command == "design"
+            else ("targets", "solutions", "placements", "timings")
+        )
+
+    def batches(
+        self, table: str, ids: Numbers | None = None, columns: list[str] | None = None
+    ) -> Iterator[Any]:
+        """The table's row groups in order; with rising `ids`, only the rows of those targets."""
+        if table not in self.tables:
+            raise InputError(
+                f"{self.path} was written by `everyfit {self.record.command}`, and has no {table} table."
+            )
+        if self.record.complete and not self.receipts.keys() >= set(range(self.record.tasks)):
+            raise self._damaged("receipts.jsonl")
+
+        def holds(first: int, last: int) -> bool:
+            return ids is None or np.searchsorted(ids, first) < np.searchsorted(ids, last, "right")
+
+        for receipt in self.receipts.values():
+            for part in receipt.parts:
+                if part.table != table or not part.rows or (receipt.ids and not holds(*receipt.ids)):
+                    continue
+                try:
+                    with pq.ParquetFile(self.path / part.path) as file:
+                        for group in range(file.num_row_groups):
+                            span = (
+                                file.metadata.row_group(group).column(0).statistics
+                                if ids is not None
+                                else None
+                            )
+                            if span is None or holds(span.min, span.max):
+                                rows = file.read_row_group(group, columns)
+                                yield (
+                                    rows
+                                    if ids is None
+                                    else rows.filter(np.isin(rows["target_id"].to_numpy(), ids))
+                                )
+                except (OSError, pa.ArrowException):
+                    raise self._damaged(part.path) from None
+
+    def _damaged(self, name: str) -> EveryfitError:
+        return EveryfitError(
+            f"{self.path / name} is missing or damaged. The command that made the run mends it."
+        )
+
+    def frame(self, table: str, ids: Numbers | None = None) -> "pd.DataFrame":
+        batches = [batch for batch in self.batches(table, ids) if len(batch)]
+        frame: pd.DataFrame = (
+            pa.concat_tables(batches) if batches else tables.empty(table, self.puzzle)
+        ).to_pandas()
+        return frame
+
+    def target_ids(self, labels: Mapping[str, Any]) -> Numbers | None:
+        """The rising ids of the targets with these labels, or None for all."""
+        labels, puzzle = dict(labels), self.puzzle
+        chosen = [np.unique(labels.pop("target_id"))] if "target_id" in labels else []
+        if isinstance(puzzle, Terrain) and "board" in labels:
+            given = labels.pop("board")
+            many = not isinstance(given, str) and all(
+                isinstance(item, str) and len(item) >= len(puzzle.board.cells) for item in given
+            )
+            boards = [puzzle.parse_board(board_text(board)) for board in (given if many else [given])]
+            found = [
+                rows["target_id"].to_numpy()[rows["board"].to_pandas().isin(boards)]
+                for rows in self.batches("targets", columns=["target_id", "board"])
+            ]
+            chosen.append(np.concatenate([np.zeros(0, np.int64), *found]))
+        if (where := parse_where(puzzle, labels)) and isinstance(puzzle, Packing):
+            chosen.append(target_ids(puzzle.groups, where))
+        return np.intersect1d(chosen[0], chosen[-1]) if chosen else None
+
+    @cached_property
+    def placed(self) -> list[Placed]:
+        rows = (row for batch in self.batches("placements") for row in batch.to_pylist())
+        return [
+            Placed(
+                row["placement_id"],
+                row["piece"],
+                row["rotation"],
+                row["flipped"],
+                tuple(row["cells"]),
+                tuple(row["marks"]),
+            )
+            for row in rows
+        ]
+
+    def solution(self, row: Mapping[str, Any]) -> Solution:
+        puzzle = self.puzzle
+        try:
+            labels = {
+                name: row[name].item() if isinstance(row[name], np.generic) else row[name]
+                for name in puzzle.label_names
+            }
+            pieces = {name: self.placed[int(row[f"piece_{name}"])] for name, _ in puzzle.columns}
+            return Solution(puzzle, labels, int(row["target_id"]), int(row["solution_index"]), pieces)
+        except (KeyError, IndexError) as error:
+            raise InputError(f"That is not a whole row of this run's solutions ({error}).") from None
+
+    def first_solutions(self, limit: int | None, ids: Numbers | None = None) -> Iterator[Solution]:
+        """Up to `limit` solutions of each target."""
+        for rows in self.batches("solutions", ids):
+            wanted = rows if limit is None else rows.filter(rows["solution_index"].to_numpy() < limit)
+            for batch in wanted.to_batches(4096):
+                yield from map(self.solution, batch.to_pylist())
+
+
+class Run:
+    """A job's results in a folder. Get one from `everyfit.run` or `everyfit.open_run`."""
+
+    def __init__(self, path: Path) -> None:
+        self._stored = Stored(path)
+
+    def __repr__(self) -> str:
+        return f"<Run of {self._stored.puzzle.name} in {self.path}{'' if self.complete else ', unfinished'}>"
+
+    @property
+    def path(self) -> Path:
+        return self._stored.path
+
+    @property
+    def complete(self) -> bool:
+        return self._stored.record.complete
+
+    @property
+    def info(self) -> dict[str, Any]:
+        """What run.json holds."""
+        info: dict[str, Any] = msgspec.to_builtins(self._stored.record)
+        return info
+
+    @cached_property
+    def targets(self) -> "pd.DataFrame":
+        return self._stored.frame("targets")
+
+    @cached_property
+    def timings(self) -> "pd.DataFrame":
+        return self._stored.frame("timings")
+
+    @cached_property
+    def placements(self) -> "pd.DataFrame":
+        return self._stored.frame("placements")
+
+    @cached_property
+    def designs(self) -> "pd.DataFrame":
+        """The piece sets of a run that `design` wrote."""
+        return self._stored.frame("designs")
+
+    def solutions(self, /, **labels: Any) -> "pd.DataFrame":
+        """The solutions of the targets with these labels, this `date` or this `target_id`; lists give several."""
+        return self._stored.frame("solutions", self._stored.target_ids(labels))
+
+    def batches(self, table: str = "solutions", /, **labels: Any) -> Iterable["pd.DataFrame"]:
+        """A table in pieces that fit in memory. Labels choose rows of `solutions` and `targets`."""
+        if labels and table not in ("solutions", "targets"):
+            raise InputError(f"The {table} table has no labels to choose by.")
+        ids = self._stored.target_ids(labels)
+        return (batch.to_pandas() for batch in self._stored.batches(table, ids) if len(batch))
+
+    def solution(self, row: Any) -> Solution:
+        """A row of `solutions`, as something to print or draw."""
+        if getattr(row, "ndim", 1) == 2:
+            if len(row) != 1:
+                raise InputError(f"Give one row of the solutions, such as rows.iloc[0], not {len(row)}.")
+            row = row.iloc[0]
+        return self._stored.solution(
+            row._asdict() if isinstance(row, tuple) and hasattr(row, "_asdict") else row
+        )

@@ -1,0 +1,2 @@
+def find_faults(p):
+    return []

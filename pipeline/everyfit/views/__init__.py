@@ -1,0 +1,1 @@
+"""Solutions and runs as people see them. Nothing here imports a kernel."""

@@ -1,0 +1,35 @@
+"""Colours for pieces. Pieces always carry their names too, so no colour has to be told from another."""
+
+from everyfit.puzzles.geometry import adjacent
+from everyfit.views.solution import Solution
+
+# Paul Tol's "light" scheme, made for colour-blind readers and black text, and three paler tints.
+PALETTE = (
+    "#77AADD",
+    "#EE8866",
+    "#EEDD88",
+    "#FFAABB",
+    "#99DDFF",
+    "#44BB99",
+    "#BBCC33",
+    "#AAAA00",
+    "#DDDDDD",
+    "#C2A5CF",
+    "#CCEECC",
+    "#D9B38C",
+)
+
+
+def piece_colours(solution: Solution) -> dict[str, str]:
+    """Each piece keeps its own colour, unless there are so many that a neighbour has it."""
+    board, colours = solution._puzzle.board, {}
+    painted: dict[object, str] = {}
+    for index, (name, _) in enumerate(solution._puzzle.columns):
+        points = (
+            [board.point(cell) for cell in solution.pieces[name].cells] if name in solution.pieces else []
+        )
+        taken = {painted.get(other) for point in points for other in adjacent(point)}
+        choices = [PALETTE[(index + step) % len(PALETTE)] for step in range(len(PALETTE))]
+        colours[name] = next((colour for colour in choices if colour not in taken), choices[0])
+        painted |= dict.fromkeys(points, colours[name])
+    return colours

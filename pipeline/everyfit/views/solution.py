@@ -1,0 +1,42 @@
+"""One solution, as users hold it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from everyfit.puzzles.model import Puzzle
+
+
+class Placed(NamedTuple):
+    """A row of the placements table."""
+
+    placement_id: int
+    piece: str
+    rotation: int | None
+    flipped: bool | None
+    cells: tuple[int, ...]
+    marks: tuple[str, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Solution:
+    """A set of placements that answers a target. A hint's board is one with pieces still missing."""
+
+    _puzzle: Puzzle
+    labels: dict[str, str | int]
+    target_id: int = field(compare=False)
+    solution_index: int = field(compare=False)
+    pieces: dict[str, Placed]  # by the name of the piece's column, without `piece_`
+
+    def __hash__(self) -> int:
+        return hash((*self.labels.values(), *(placed.placement_id for placed in self.pieces.values())))
+
+    def grid(self) -> str:
+        """The plain layout, with its heading."""
+        from everyfit.views.plain import plain
+
+        return plain(self)
+
+    def __str__(self) -> str:
+        return self.grid()
+
+    __repr__ = __str__
