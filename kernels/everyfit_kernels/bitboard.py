@@ -198,9 +198,9 @@ def scramble(builder: Any, bits: Any, salt: Any) -> Any:
 
 
 @instruction(returns=types.void)
-def prefetch(builder: Any, array: Any, row: Any) -> None:
-    """Start to fetch `array[row]` into the cache."""
-    pointer, flag = builder.bitcast(array(row, WORD(0)), cgutils.voidptr_t), ir.IntType(32)
+def prefetch(builder: Any, array: Any, *index: Any) -> None:
+    """Start to fetch `array[index]` into the cache."""
+    pointer, flag = builder.bitcast(array(*index), cgutils.voidptr_t), ir.IntType(32)
     signature = ir.FunctionType(ir.VoidType(), [pointer.type, flag, flag, flag])
     fetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
     builder.call(fetch, [pointer, flag(0), flag(3), flag(1)])

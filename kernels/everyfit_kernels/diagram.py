@@ -36,7 +36,7 @@ def _look_ahead(graph: Graph, waiting: Ints, state: int) -> None:
     """Start to fetch what the state's turn will read, which is scattered over more than the cache holds."""
     if waiting[state] >= 0:
         for edge in range(graph.first[state], graph.first[state + 1]):
-            prefetch(graph.finishes, graph.edges[edge, 0])
+            prefetch(graph.finishes, graph.edges[edge, 0], 0)
 
 
 @kernel
@@ -95,34 +95,60 @@ class Paths(NamedTuple):
     share: Ints  # [slot] what the move adds to the target's number
 
 
-@kernel
-def list_paths(diagram: Diagram, paths: Paths, rank: int, targets: Ints, rows: Ints, stack: Words) -> None:
-    """Fill `targets` and `rows` with the paths from number `rank` onwards, which must be enough.
+@step
+def _copy_endings(rows: Ints, source: int, row: int, count: int, change: Ints) -> None:
+    for offset in range(count):
+        old, new = rows[source + offset], rows[row + offset]
+        for column in range(len(change)):
+            new[column] = old[column] + change[column]
 
-    The stack has, for each depth, a node with more paths to come: its edge to try next, the target so far,
-    the pieces placed and the paths to come. A node's last path takes it off, so a path ends with one pop.
+
+@kernel
+def list_paths(
+    diagram: Diagram, paths: Paths, rank: int, rows: Ints, listed: Ints, stack: Ints, path: Ints
+) -> None:
+    """Fill `rows` with the paths from number `rank` onwards, which must be enough. The target comes last.
+
+    Most nodes are reached many times and walked once. `listed[node]`, zeros at first, has 1 + the row at
+    which its endings start and the target's number so far; later visits copy those rows and change their
+    beginning. `stack[depth]` is the next edge, the last, the target so far and the pieces placed.
     """
-    top = edge = target = placed = 0
-    edge, to_come = diagram.first[0], paths.below[0]
-    for row in range(len(targets)):
-        while edge < diagram.first[-1]:
-            slot, child = diagram.slot[edge], diagram.child[edge]
-            below = paths.below[child] * paths.offered[slot]
-            if below < MANY and to_come < MANY:
-                to_come -= below
-            if rank >= below:
-                rank -= below
-                edge += 1
-                continue
-            stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3] = edge + 1, target, placed, to_come
-            top += to_come > 0
-            rows[row, placed] = paths.placement[slot]
-            placed += paths.placement[slot] >= 0
-            target += paths.share[slot]
-            edge, to_come = diagram.first[child], below
-        targets[row] = target
-        if row + 1 < len(targets):
-            top -= 1
-            edge, target, placed, to_come = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
-            for index in range(rows.shape[1]):
-                rows[row + 1, index] = rows[row, index]
+    pieces, change = rows.shape[1] - 1, path[1]
+    row = depth = 0
+    stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = diagram.first[0], diagram.first[1], 0, 0
+    while row < len(rows):
+        edge = stack[depth, 0]
+        if edge == stack[depth, 1]:
+            depth -= 1
+            continue
+        stack[depth, 0] = edge + 1
+        slot, child = diagram.slot[edge], diagram.child[edge]
+        below = paths.below[child] * paths.offered[slot]
+        if rank >= below:
+            rank -= below
+            continue
+        target, placed = stack[depth, 2] + paths.share[slot], stack[depth, 3]
+        path[0, placed] = paths.placement[slot]
+        placed += paths.placement[slot] >= 0
+        if child == len(paths.below) - 1:
+            for column in range(pieces):
+                rows[row, column] = path[0, column]
+            rows[row, pieces] = target
+            row += 1
+        elif listed[child, 0]:
+            source, count = listed[child, 0] - 1, min(below, len(rows) - row)
+            for column in range(pieces):
+                change[column] = (path[0, column] - rows[source, column]) * (column < placed)
+            change[pieces] = target - listed[child, 1]
+            _copy_endings(rows, source, row, count, change)
+            row += count
+        else:
+            if rank == 0:
+                listed[child, 0], listed[child, 1] = row + 1, target
+            depth += 1
+            stack[depth, 0], stack[depth, 1] = diagram.first[child], diagram.first[child + 1]
+            stack[depth, 2], stack[depth, 3] = target, placed
+            for ahead in range(diagram.first[child], diagram.first[child + 1]):
+                prefetch(listed, diagram.child[ahead], 0)
+                prefetch(paths.below, diagram.child[ahead])
+                prefetch(diagram.first, diagram.child[ahead])

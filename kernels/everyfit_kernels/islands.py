@@ -16,7 +16,6 @@ from everyfit_kernels.bitboard import (
 )
 from everyfit_kernels.jit import Words, step
 
-
 NEVER = 1 << 16  # more cells than any board has
 
 

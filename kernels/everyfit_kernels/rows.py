@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from everyfit_kernels.bitboard import prefetch
 from everyfit_kernels.jit import Flags, Ints, Words, kernel, step
 
 
@@ -21,49 +22,45 @@ def _sort(row: Ints) -> None:
 
 
 @kernel
-def sort_by_target(
-    targets: Ints, stored: Words, limit: int, ends: Words, places: Ints, indices: Words
-) -> int:
-    """Give each path its place in a stable sort by target, or -1 past the limit or with no target.
+def sort_by_target(targets: Ints, stored: Words, limit: int, ends: Words, order: Ints, indices: Words) -> int:
+    """List the paths in a stable order by target, but for those past the limit or with no target.
 
     `stored` counts each target's solutions from call to call, and `ends`, zeros at first, gets where its
-    places end. `indices[place]` is the solution's number within its target. Returns the places used.
+    rows end. `indices[row]` is the solution's number within its target. Returns the number of rows.
     """
     for path in range(len(targets)):
-        target, places[path] = targets[path], -1
-        if target >= 0 and stored[target] + ends[target] < limit:
-            places[path] = ends[target]
-            ends[target] += 1
-    total = 0
+        if targets[path] >= 0:
+            ends[targets[path]] += 1
+    rows = 0
     for target in range(len(ends)):
-        for index in range(ends[target]):
-            indices[total + index] = stored[target] + index
-        stored[target] += ends[target]
-        total = ends[target] = total + ends[target]
+        count, ends[target] = min(ends[target], limit - stored[target]), rows
+        rows += count
     for path in range(len(targets)):
-        if places[path] >= 0 and targets[path]:
-            places[path] += ends[targets[path] - 1]
-    return total
+        target = targets[path]
+        if target >= 0 and stored[target] < limit:
+            order[ends[target]], indices[ends[target]] = path, stored[target]
+            ends[target] += 1
+            stored[target] += 1
+    return rows
 
 
 @kernel
-def arrange(columns: Columns, paths: Ints, places: Ints, table: Ints, filled: Ints) -> None:
-    """Write each path of placements to `table[:, place]`. Copies of a shape come in rising order."""
+def arrange(columns: Columns, paths: Ints, order: Ints, table: Ints, filled: Ints) -> None:
+    """Write path `order[row]` to `table[:, row]`. Copies of a shape come in rising order."""
     pieces = len(table)
-    for path in range(len(paths)):
-        place = places[path]
-        if place < 0:
-            continue
+    for row in range(len(order)):
+        path = paths[order[row]]
+        prefetch(paths, order[min(row + 16, len(order) - 1)], 0)
         if not columns.repeats:
             for index in range(pieces):
-                table[columns.first[paths[path, index]], place] = paths[path, index]
+                table[columns.first[path[index]], row] = path[index]
             continue
-        _sort(paths[path, :pieces])
+        _sort(path[:pieces])
         for index in range(pieces):
             filled[index] = 0
         for index in range(pieces):
-            first = columns.first[paths[path, index]]
-            table[first + filled[first], place] = paths[path, index]
+            first = columns.first[path[index]]
+            table[first + filled[first], row] = path[index]
             filled[first] += 1
 
 

@@ -106,7 +106,7 @@ def search(
             top = _branch(moves, islands, stack, top, empty, left, depth)
         else:
             pair = home(memo.table, empty, left)
-            prefetch(memo.table, pair)
+            prefetch(memo.table, pair, 0)
             above = _branch(moves, islands, stack, top + 1, empty, left, depth)
             if above == top + 1:
                 continue

@@ -89,7 +89,7 @@ def _enter(
                 fits = without_lowest(fits)
                 child = empty ^ load(moves.takes, slot, empty)
                 groups = (left ^ moves.takes[slot, words]) & every_group
-                prefetch(scratch.seen, scramble(child, groups) & len(scratch.seen) - 1)
+                prefetch(scratch.seen, scramble(child, groups) & len(scratch.seen) - 1, 0)
                 scratch.pending[last, 1] = slot
                 last += not has_lone_cell(islands, child, load(islands.social, groups, child))
     store(scratch.frames, depth, empty)
@@ -161,7 +161,7 @@ def explore(
             if child < 0:
                 entering = True
                 break
-            prefetch(graph.finishes, child)
+            prefetch(graph.finishes, child, 0)
             scratch.pending[index, 0] = child
             index += 1
         frame[words + 2] = index

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from everyfit.checks.faults import find_faults
 from everyfit.errors import IncompleteRunWarning, InputError
 from everyfit.puzzles.library import PathLike
 from everyfit.puzzles.when import where_pairs
 from everyfit.store.reading import Run
-from everyfit.store.verify import find_faults
 
 
 def open_run(folder: PathLike) -> Run:

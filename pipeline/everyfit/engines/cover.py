@@ -4,21 +4,17 @@ import os
 import threading
 from collections.abc import Sequence
 
-import numpy as np
-
 from everyfit.engines.once import once
 from everyfit.engines.pieces import PiecesTree
 from everyfit.engines.sampling import sample
-from everyfit.engines.scan import Scan, scan_orders, unpack
+from everyfit.engines.scan import Scan, scan_orders
 from everyfit.engines.search import Counts, SearchTree
 from everyfit.engines.solver import Solver
 from everyfit.engines.targets import LabelTargets
 from everyfit.engines.tree import Tree
 from everyfit.puzzles.groups import Group
-from everyfit_kernels.bitboard import to_bitboard
 from everyfit_kernels.jit import Flags, Ints
 from everyfit_kernels.moves import Moves
-from everyfit_kernels.search import drop_dead_moves
 
 
 class CoverSolver(Solver):
@@ -47,15 +43,9 @@ class CoverSolver(Solver):
 
     @once
     def usable(self) -> Flags:
-        scan, usable = self.scan, np.zeros(len(self.placements), np.bool_)
-        if self.options.engine == "pieces":  # the plain method, as it is known
-            return self.placements.searched
-        moves = scan.offering(self.placements.searched)
-        drop_dead_moves(
-            moves, scan.islands, to_bitboard(scan.board, scan.words), scan.all_pieces + scan.all_groups
-        )
-        usable[scan.placement[unpack(moves.offered)]] = True
-        return usable
+        # The pieces engine is the plain method, as it is known.
+        searched = self.placements.searched
+        return searched if self.options.engine == "pieces" else self.scan.playable(searched)
 
     def cover(self, open_cells: Sequence[int], allowed: Flags, remember: bool = False) -> Tree:
         if self.options.engine == "pieces":

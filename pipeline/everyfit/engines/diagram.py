@@ -61,10 +61,11 @@ class Solutions:
             node = child[taken[0]]
         return before, int(paths.below[node])
 
-    def _list(self, paths: Paths, rank: int, rows: int) -> tuple[Ints, Ints]:
-        targets, found = np.empty(rows, np.int32), np.empty((rows, self.width), np.int32)
-        list_paths(self.diagram, paths, rank, targets, found, np.empty((self.scan.bits + 1, 4), np.int64))
-        return targets, found
+    def _list(self, paths: Paths, rank: int, rows: int) -> Ints:
+        found, listed = np.empty((rows, self.width), np.int32), np.zeros((len(paths.below), 2), np.int32)
+        stack, path = np.empty((self.scan.bits + 1, 4), np.int32), np.zeros((2, self.width), np.int32)
+        list_paths(self.diagram, paths, rank, found, listed, stack, path)
+        return found
 
     def between(self, paths: Paths, start: int, stop: int, target: int, meter: Meter) -> Iterator[Found]:
         """One target's solutions by their numbers, in growing batches, as few may be wanted."""
@@ -72,7 +73,7 @@ class Solutions:
         while start < min(stop, MANY):
             meter.spend()
             rows = min(4 * rows, BATCH_CELLS // self.width, stop - start)
-            yield Found(np.full(rows, target, np.int32), self._list(paths, start, rows)[1])
+            yield Found(np.full(rows, target, np.int32), self._list(paths, start, rows))
             start += rows
 
     def boxes(self, batch: Batch, start: int, stop: int, meter: Meter) -> Iterator[tuple[int, int, Paths]]:
@@ -91,10 +92,10 @@ class Solutions:
 
     def together(self, batch: Batch, start: int, stop: int, paths: Paths) -> Found:
         """All solutions of a box."""
-        ids, found = self._list(paths, 0, int(paths.below[0]))
+        found = self._list(paths, 0, int(paths.below[0]))
         position = np.full(self.all_targets, -1, np.int32)
         position[batch.ids[start:stop]] = np.arange(start, stop)
-        return Found(position[ids], found)
+        return Found(position[found[:, -1]], found)
 
     def counts(self, batch: Batch, meter: Meter) -> Words:
         """The number of solutions of each target, as far as `MANY`."""

@@ -85,11 +85,11 @@ class Listing:
 
     def _arrange(self, waiting: list[Found]) -> Rows:
         targets, paths = waiting[0] if len(waiting) == 1 else map(np.concatenate, zip(*waiting, strict=True))
-        ends, places = np.zeros(len(self.batch.ids), np.int64), np.empty(len(targets), np.int32)
+        ends, order = np.zeros(len(self.batch.ids), np.int64), np.empty(len(targets), np.int32)
         indices = np.empty(len(targets), np.int64)
         rows = sort_by_target(
-            targets, self._next_index, self.solver.options.limit or NO_LIMIT, ends, places, indices
+            targets, self._next_index, self.solver.options.limit or NO_LIMIT, ends, order, indices
         )
         return Rows(
-            np.diff(ends, prepend=0), indices[:rows], self.solver.placements.to_columns(paths, places)
+            np.diff(ends, prepend=0), indices[:rows], self.solver.placements.to_columns(paths, order[:rows])
         )

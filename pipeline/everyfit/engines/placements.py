@@ -86,12 +86,11 @@ class Placements:
         order = sorted(range(len(owners)), key=owners.__getitem__)
         return Columns(first[self.shape], len(owners) > len(puzzle.shapes)), order, renamed
 
-    def to_columns(self, paths: Ints, places: Ints | None = None) -> list[Ints]:
-        """One array for each of the puzzle's columns. Path i goes to row `places[i]`, or nowhere if -1."""
+    def to_columns(self, paths: Ints, rows: Ints) -> list[Ints]:
+        """The chosen rows of the paths, as one array for each of the puzzle's columns."""
         columns, order, renamed = self._columns
-        places = np.arange(len(paths), dtype=np.int32) if places is None else places
-        table = np.empty((len(order), places.max(initial=-1) + 1), np.int32)
-        arrange(columns, np.ascontiguousarray(paths), places, table, np.empty(len(order), np.int32))
+        table = np.empty((len(order), len(rows)), np.int32)
+        arrange(columns, np.ascontiguousarray(paths), rows, table, np.empty(len(order), np.int32))
         result = [table[index] for index in order]
         for piece, ids in renamed.items():
             copies = [column for column, (_, owner) in enumerate(self.puzzle.columns) if owner == piece]

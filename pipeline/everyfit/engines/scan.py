@@ -12,10 +12,11 @@ from everyfit.errors import InputError
 from everyfit.puzzles.geometry import SOLID_MOTIONS, Point, adjacent, islands, to_form
 from everyfit.puzzles.groups import Group
 from everyfit.puzzles.model import Puzzle
-from everyfit_kernels.bitboard import to_words
+from everyfit_kernels.bitboard import to_bitboard, to_words
 from everyfit_kernels.islands import NEVER, Islands
 from everyfit_kernels.jit import Flags, Ints, Words
 from everyfit_kernels.moves import EMPTY_BYTES, LEFT_BYTES, Moves, tabulate
+from everyfit_kernels.search import drop_dead_moves
 
 FLOOD_SHARE = 0.6  # of the board that must be empty for a search to flood; the pieces engine always does
 
@@ -162,6 +163,21 @@ class Scan:
     def offering(self, allowed: Flags, open_cells: Sequence[int] = ()) -> Moves:
         return self.offer(self.moves, self.chosen(allowed, open_cells))
 
+    def playable(self, allowed: Flags, taken: Sequence[int] = (), prune: bool = True) -> Flags:
+        """The allowed placements that fit when these cells are taken, and if pruning leave no dead island."""
+        moves, playable = self.offering(allowed), np.zeros(len(allowed), np.bool_)
+        islands = self.islands if prune else self.islands._replace(flood_from=NEVER)
+        drop_dead_moves(
+            moves,
+            islands,
+            to_bitboard(self.board ^ self.mask(taken), self.words),
+            self.all_pieces + self.all_groups,
+        )
+        playable[
+            self.placement[np.unpackbits(moves.offered.view(np.uint8), bitorder="little").view(np.bool_)]
+        ] = True
+        return playable
+
     def mask(self, cells: Sequence[int] | Ints) -> int:
         return sum(1 << int(self.bit[cell]) for cell in cells if cell >= 0)
 
@@ -196,7 +212,3 @@ class Scan:
 
 def pack(flags: Flags) -> Words:
     return np.packbits(flags, axis=None, bitorder="little").view(np.int64)
-
-
-def unpack(words: Words) -> Flags:
-    return np.unpackbits(words.view(np.uint8), bitorder="little").view(np.bool_)

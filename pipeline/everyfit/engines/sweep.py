@@ -10,7 +10,6 @@ from everyfit.engines.scan import Scan
 from everyfit.engines.tree import Meter
 from everyfit_kernels.bitboard import to_bitboard
 from everyfit_kernels.diagram import Diagram, extract
-from everyfit_kernels.jit import Flags
 from everyfit_kernels.moves import Moves
 from everyfit_kernels.sweep import (
     DEPTH,

@@ -13,7 +13,7 @@ from everyfit.puzzles.model import Codes, Column
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"]
 # How Sunday begins in other languages, which tells on what day a list of weekdays starts.
-SUNDAYS = ("su", "do", "dim", "dg", "so", "sö", "sø", "zo", "nie", "nd", "ne", "вс", "вос", "нд", "日", "일")  # noqa: RUF001
+SUNDAYS = ("su", "do", "dim", "dg", "so", "sö", "sø", "zo", "nie", "nd", "ne", "вс", "вос", "нд", "日", "일")
 LONGEST = np.array([0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
 
 

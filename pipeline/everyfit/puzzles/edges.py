@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from everyfit import limits
 from everyfit.errors import InputError, plural
@@ -13,6 +13,7 @@ from everyfit.puzzles.drawing import parse_drawing
 from everyfit.puzzles.geometry import TURNS, Form, Motion
 from everyfit.puzzles.model import Piece, Puzzle, PuzzleFile
 
+Label = TypeVar("Label")
 SIDES = ((0, -1, 0), (0, 0, 1), (0, 1, 0), (0, 0, -1))  # north, east, south, west
 
 
@@ -22,7 +23,7 @@ class EdgesFile(PuzzleFile):
     border: str | int | None = None
 
 
-def turned(sides: Sequence[str], turns: int) -> tuple[str, ...]:
+def turned(sides: Sequence[Label], turns: int) -> tuple[Label, ...]:
     """North, east, south and west after some quarter turns clockwise."""
     return tuple(sides[(side - turns) % 4] for side in range(4))
 

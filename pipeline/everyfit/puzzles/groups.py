@@ -67,7 +67,11 @@ def parse_groups(given: Mapping[str, str | list[str | int]], board: Drawing) -> 
     limits.check(math.prod(map(len, listed.values())), limits.TARGETS, "targets")
     if len({fold(name) for name in listed}) < len(given):
         raise InputError("Two groups of targets have the same name.")
-    options = {name: [_cells_for(name, label, board) for label in labels] for name, labels in listed.items()}
+    drawn: dict[str, dict[str, list[int]]] = {}
+    for cell, word in zip(board.cells, board.words.values(), strict=True):
+        if word != "#":
+            drawn.setdefault(fold(word), {}).setdefault(word, []).append(cell)
+    options = {name: [_cells_for(name, label, drawn) for label in labels] for name, labels in listed.items()}
     owners: dict[int, str] = {}
     groups = []
     for name, labels in listed.items():
@@ -105,12 +109,11 @@ def _parse_labels(name: str, given: str | list[str | int]) -> tuple[str, ...]:
     return labels
 
 
-def _cells_for(name: str, label: str, board: Drawing) -> list[int]:
-    drawn = dict(zip(board.cells, board.words.values(), strict=True))
+def _cells_for(name: str, label: str, drawn: dict[str, dict[str, list[int]]]) -> list[int]:
+    """`drawn` has the cells of each word on the board, under that word's folded form."""
     for wanted in f"{name}:{label}", label:
-        for same in str, fold:
-            if cells := [cell for cell, word in drawn.items() if word != "#" and same(word) == same(wanted)]:
-                return cells
-    words = [word for word in drawn.values() if word != "#"]
+        if spellings := drawn.get(fold(wanted)):
+            return spellings.get(wanted) or sorted(cell for cells in spellings.values() for cell in cells)
+    words = [word for spellings in drawn.values() for word in spellings]
     advice = suggest(label, words) if words else "The board has no labels."
     raise InputError(f"The label {label!r} of {name!r} is missing from the board. {advice}")

@@ -1,11 +1,9 @@
 """Packing puzzles: pieces cover a board, but for one labelled cell of each group."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from everyfit.errors import InputError, suggest
 from everyfit.puzzles.calendar import MONTHS, WEEKDAYS, Calendar, english, find_calendar

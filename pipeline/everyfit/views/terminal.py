@@ -4,9 +4,9 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from everyfit.puzzles.edges import Edges
+from everyfit.puzzles.symbols import EMPTY
 from everyfit.puzzles.terrain import Terrain
 from everyfit.views.colours import piece_colours
-from everyfit.puzzles.symbols import EMPTY
 from everyfit.views.plain import pad, plain
 from everyfit.views.solution import Solution
 

@@ -1,0 +1,173 @@
+"""The bears-and-fish exercise's functions, on plain lists.
+
+A board is rows of "L", "W" and "O". A piece is rows of "B", "F", " " and None. An occupancy is rows of
+booleans. A position is [quarter turns clockwise, rows from the top, columns from the left].
+"""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import product
+from typing import TypeAlias
+
+import numpy as np
+
+from everyfit.engines.terrain import TerrainSolver
+from everyfit.engines.tree import ROOT
+from everyfit.errors import InputError
+from everyfit.puzzles.job import Job, Options
+from everyfit.puzzles.library import BUILT_IN, parse_puzzle, read_document
+from everyfit.puzzles.model import Codes
+
+__all__ = [
+    "fill_matrix",
+    "piece_fits",
+    "piece_rotation",
+    "piece_rotations",
+    "pieces",
+    "solutions",
+    "solutions_for_piece",
+]
+
+Piece: TypeAlias = Sequence[Sequence[str | None]]
+Board: TypeAlias = Sequence[Sequence[str]]
+Occupancy: TypeAlias = Sequence[Sequence[bool]]
+Position: TypeAlias = list[int]
+
+_DOCUMENT = read_document(BUILT_IN["bears"])
+_SQUARES = {"B": "B", "F": "F", "#": " ", ".": None}
+_DRAWN = {square: drawn for drawn, square in _SQUARES.items()}
+_MEMORY = 1 << 26
+
+
+def _pieces() -> list[list[list[str | None]]]:
+    return [
+        [[_SQUARES[square] for square in row] for row in drawing.split("/")]
+        for drawing in _DOCUMENT["pieces"].values()
+    ]
+
+
+pieces = _pieces()
+
+
+def piece_rotation(piece: Piece) -> list[list[str | None]]:
+    """The piece turned a quarter clockwise."""
+    _size(piece, "piece")
+    return [list(column) for column in zip(*reversed(piece), strict=True)]
+
+
+def piece_rotations(piece: Piece) -> list[list[list[str | None]]]:
+    """All four rotations, starting with no turn."""
+    rotations = [[list(row) for row in piece]]
+    for _ in range(3):
+        rotations.append(piece_rotation(rotations[-1]))
+    return rotations
+
+
+def piece_fits(
+    board: Board, piece: Piece, occupancy: Occupancy, rows_from_top: int, columns_from_left: int
+) -> bool:
+    """Whether the piece, as it is turned, lies on the board, on free squares, and on ground that suits it."""
+    return [rows_from_top, columns_from_left] in _places(board, occupancy, piece)
+
+
+def fill_matrix(
+    occupancy: Sequence[list[bool]], piece: Piece, rows_from_top: int, columns_from_left: int
+) -> None:
+    """Mark the piece's squares as occupied, in place."""
+    rows, cols = _size(occupancy, "occupancy")
+    squares = [(rows_from_top + row, columns_from_left + col) for row, col in _squares(piece)]
+    if not all(0 <= row < rows and 0 <= col < cols for row, col in squares):
+        raise InputError("The piece hangs off the board there, so nothing was marked.")
+    for row, col in squares:
+        occupancy[row][col] = True
+
+
+def solutions_for_piece(board: Board, occupancy: Occupancy, piece: Piece) -> list[Position]:
+    """Every position in which the piece fits, sorted."""
+    return sorted(
+        [turns, *place]
+        for turns, turned in enumerate(piece_rotations(piece))
+        for place in _places(board, occupancy, turned)
+    )
+
+
+def solutions(board: Board) -> list[list[Position]]:
+    """Every solution as the positions of the six pieces, sorted."""
+    solver, positions = _bears()
+    if _size(board, "board") != solver.puzzle.board.box[1:]:
+        raise InputError("The six pieces need a board of 4 rows of 4 squares.")
+    tree = solver.tree(_code(solver, board), solver.allowed)
+    paths = (
+        tree.placement[path[:-1]] for batch in tree.paths(ROOT, tree.depth, solver.meter()) for path in batch
+    )
+    choices = (product(*(positions[placement] for placement in sorted(path))) for path in paths)
+    return sorted([list(position) for position in solution] for ways in choices for solution in ways)
+
+
+def _size(grid: Sequence[Sequence[object]], what: str) -> tuple[int, int]:
+    if not len(grid) or not len(grid[0]) or any(len(row) != len(grid[0]) for row in grid):
+        raise InputError(f"The {what} must be a list of rows that all have the same length.")
+    return len(grid), len(grid[0])
+
+
+def _squares(piece: Piece) -> list[tuple[int, int]]:
+    _size(piece, "piece")
+    squares = [
+        (row, col) for row, line in enumerate(piece) for col, square in enumerate(line) if square is not None
+    ]
+    if not squares or any(piece[row][col] not in _DRAWN for row, col in squares):
+        raise InputError("A piece's squares are 'B', 'F', ' ' or None, and not all None.")
+    return squares
+
+
+def _code(solver: TerrainSolver, board: Board) -> Codes:
+    puzzle = solver.puzzle
+    code: Codes = puzzle.encode((puzzle.parse_board("/".join("".join(map(str, row)) for row in board)),))[0]
+    return code
+
+
+def _solver(**changes: object) -> TerrainSolver:
+    return TerrainSolver(
+        Job(parse_puzzle(_DOCUMENT | changes), Options(random=1, seed=0, engine="search")), _MEMORY
+    )
+
+
+@cache
+def _bears() -> tuple[TerrainSolver, list[list[tuple[int, int, int]]]]:
+    """The solver, and for each of its placements the positions that look like it."""
+    solver, rotations, positions = _solver(), list(map(piece_rotations, _pieces())), []
+    for form, corner in zip(solver.placements.form, solver.placements.corner.tolist(), strict=True):
+        piece, shown = solver.placements.forms[form]
+        look = rotations[piece][solver.puzzle.forms[piece][shown].rotation or 0]
+        positions.append(
+            [
+                (turns, *solver.puzzle.board.point(corner)[1:])
+                for turns in range(4)
+                if rotations[piece][turns] == look
+            ]
+        )
+    return solver, positions
+
+
+@lru_cache(maxsize=256)
+def _solver_for_piece(size: tuple[int, int], drawing: str) -> TerrainSolver:
+    return _solver(board=f"{size[0]}x{size[1]}", pieces={"piece": drawing}, rotate=False)
+
+
+def _places(board: Board, occupancy: Occupancy, piece: Piece) -> list[list[int]]:
+    """The rows and columns at which the piece fits without turning."""
+    size, squares = _size(board, "board"), _squares(piece)
+    if _size(occupancy, "occupancy") != size:
+        raise InputError("The occupancy must have the size of the board.")
+    solver = _solver_for_piece(size, "/".join("".join(_DRAWN[square] for square in row) for row in piece))
+    suited = solver.fitting(_code(solver, board))
+    fits = (
+        solver.scan.playable(suited, np.flatnonzero(occupancy).tolist(), prune=False)
+        if suited.any()
+        else suited
+    )
+    top, left = (min(axis) for axis in zip(*squares, strict=True))
+    return [
+        [corner // size[1] - top, corner % size[1] - left]
+        for corner in solver.placements.corner[fits].tolist()
+    ]

@@ -1,0 +1,39 @@
+"""Finding solutions that stand twice, whatever the order of pieces that look the same."""
+
+from itertools import islice
+
+import numpy as np
+
+from everyfit.checks.shapes import Shapes
+from everyfit.store.tables import Numbers
+
+
+class Repeats:
+    """A solution's print is the sum of a random 128-bit number for each of its placements.
+
+    Equal solutions always have equal prints. In a `distinct` run the print is the least of its images'.
+    """
+
+    def __init__(self, shapes: Shapes, distinct: bool) -> None:
+        symmetries = list(islice(shapes.symmetries(), None if distinct else 1))
+        most = max(int(numbers.max(initial=0)) for _, numbers in symmetries)
+        random = np.random.default_rng(0).integers(2**64, size=(2, most + 1), dtype=np.uint64)
+        self.symmetries = [(cells, random[:, numbers]) for cells, numbers in symmetries]
+        self.waiting: list[Numbers] = []
+
+    def add(self, ids: Numbers, pieces: list[Numbers], painted: Numbers, target: Numbers) -> None:
+        least = None
+        for cells, values in self.symmetries:
+            prints = np.stack([sum(half[column] for column in pieces) for half in values])
+            keeps = (painted[:, cells] == painted).all(axis=1)[target]
+            least = prints if least is None else np.where(keeps & (prints[0] < least[0]), prints, least)
+        assert least is not None
+        self.waiting.append(np.vstack([least + ids.astype(np.uint64), ids.astype(np.uint64)]))
+
+    def take(self) -> Numbers:
+        """The targets of the repeats among the rows added since last time."""
+        rows, self.waiting = np.hstack([np.zeros((3, 0), np.uint64), *self.waiting]), []
+        ordered = np.sort(rows[0])
+        suspects = rows[:, np.isin(rows[0], ordered[1:][ordered[1:] == ordered[:-1]])]
+        unique, times = np.unique(suspects, axis=1, return_counts=True)
+        return unique[2].repeat(times - 1)

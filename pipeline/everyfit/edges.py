@@ -1,0 +1,172 @@
+"""Edge matching as a backtracking exercise.
+
+`tiles` maps a number to [north, east, south, west], and `matches` a label to the label that it meets. A
+board is two arrays: `placed` has tile numbers, and `turns` rotation numbers from 1 to 4; 0 means empty.
+"""
+
+import math
+import warnings
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from everyfit.api.solutions import stream
+from everyfit.engines.given import forcing
+from everyfit.engines.kinds import make_solver
+from everyfit.errors import InputError, plural
+from everyfit.puzzles.edges import SIDES, Edges, parse_edges, turned
+from everyfit.puzzles.job import Job, Options
+from everyfit.views.plain import tile_board
+
+__all__ = ["format_puzzle", "solutions", "solve", "tile_fits", "tile_rotations"]
+
+Label = TypeVar("Label", bound=Hashable)
+Tiles: TypeAlias = Mapping[int, Sequence[Any]]
+Matches: TypeAlias = Mapping[Any, Any]
+Board: TypeAlias = tuple[NDArray[np.int64], NDArray[np.int64]]
+_MEMORY = 1 << 26
+
+
+def tile_rotations(tile: Sequence[Label]) -> dict[int, list[Label]]:
+    """The labels for each rotation number. 1 is the tile as given; each next is a quarter turn clockwise."""
+    if len(tile) != 4:
+        raise InputError(f"A tile has four labels, north, east, south and west, not {tile!r}.")
+    return {turns + 1: list(turned(tile, turns)) for turns in range(4)}
+
+
+def tile_fits(
+    position: Sequence[int],
+    number: int,
+    turn: int,
+    placed: ArrayLike,
+    turns: ArrayLike,
+    tiles: Tiles,
+    matches: Matches,
+) -> bool:
+    """Whether the tile, at (row, column), agrees with each neighbour that is there."""
+    placed, turns = _board(placed, turns)
+    (row, col), (rows, cols) = position, placed.shape
+    if not (0 <= row < rows and 0 <= col < cols):
+        raise InputError(
+            f"The position {tuple(position)} is not on a board of {rows} rows and {cols} columns."
+        )
+    pairs = {pair for a, b in matches.items() for pair in ((a, b), (b, a))}
+    return all(
+        (label, _shown(tiles, placed[at], turns[at])[side - 2]) in pairs
+        for side, (label, (_, down, right)) in enumerate(zip(_shown(tiles, number, turn), SIDES, strict=True))
+        if 0 <= (at := (row + down, col + right))[0] < rows and 0 <= at[1] < cols and placed[at]
+    )
+
+
+def solve(
+    tiles: Tiles, matches: Matches, placed: ArrayLike | None = None, turns: ArrayLike | None = None
+) -> Board | None:
+    """The first solution as (placed, turns), or None. With no board to start from, the board is square."""
+    return next(_solutions(tiles, matches, placed, turns, limit=1), None)
+
+
+def solutions(
+    tiles: Tiles, matches: Matches, placed: ArrayLike | None = None, turns: ArrayLike | None = None
+) -> list[Board]:
+    """Every solution that keeps the tiles already placed. Swapping equal tiles makes no new one."""
+    return list(_solutions(tiles, matches, placed, turns, limit=None))
+
+
+def format_puzzle(
+    placed: ArrayLike | None, turns: ArrayLike | None, tiles: Tiles, matches: Matches | None = None
+) -> str:
+    """The printed board. Given None for a board, it says that there is no solution, and why if that is plain."""
+    if placed is None:
+        side = math.isqrt(len(tiles))
+        if side * side != len(tiles) or not tiles:
+            return f"No solution. {plural(len(tiles), 'tile')} cannot fill a square board."
+        reason = None if matches is None else _puzzle(tiles, matches, (side, side)).mismatch()
+        return f"No solution. {reason or ''}".strip()
+    placed, turns = _board(placed, turns)
+    shown = {
+        cell: (str(number), list(map(str, _shown(tiles, number, turn))))
+        for cell, (number, turn) in enumerate(zip(placed.flat, turns.flat, strict=True))
+        if number
+    }
+    return tile_board(placed.shape[0], placed.shape[1], shown)
+
+
+def _board(placed: ArrayLike, turns: ArrayLike | None) -> Board:
+    numbers = np.array(placed, np.int64)
+    rotations = np.zeros_like(numbers) if turns is None else np.array(turns, np.int64)
+    if numbers.ndim != 2 or numbers.shape != rotations.shape:
+        raise InputError("`placed` and `turns` must be two-dimensional arrays of the same shape.")
+    return numbers, rotations
+
+
+def _shown(tiles: Tiles, number: Any, turn: Any) -> list[Any]:
+    if number not in tiles or turn not in range(1, 5):
+        raise InputError(f"There is no tile {number} with rotation {turn}. Rotation numbers run from 1 to 4.")
+    return tile_rotations(tiles[number])[turn]
+
+
+def _puzzle(tiles: Tiles, matches: Matches, shape: Sequence[int]) -> Edges:
+    if not all(isinstance(number, int | np.integer) and number > 0 for number in tiles):
+        raise InputError("Tiles are numbered from 1, because 0 means an empty cell.")
+    # Labels may be any values. Each gets a word of its own, which for a plain word is itself.
+    words: dict[Any, str] = {}
+    for label in [label for tile in tiles.values() for label in tile] + [*matches, *matches.values()]:
+        words.setdefault(
+            label, label if isinstance(label, str) and label.isalnum() else f"<{label!r:.40} {len(words)}>"
+        )
+    return parse_edges(
+        {
+            "kind": "edges",
+            "board": f"{shape[0]}x{shape[1]}",
+            "tiles": {str(number): [words[label] for label in tile] for number, tile in tiles.items()},
+            "match": [[words[a], words[b]] for a, b in matches.items()],
+        }
+    )
+
+
+def _solutions(
+    tiles: Tiles, matches: Matches, placed: ArrayLike | None, turns: ArrayLike | None, limit: int | None
+) -> Iterator[Board]:
+    side = math.isqrt(len(tiles))
+    placed, turns = _board(np.zeros((side, side)) if placed is None else placed, turns)
+    if not tiles or placed.size != len(tiles):
+        warnings.warn(
+            f"No solution: {plural(len(tiles), 'tile')} cannot fill a board of {placed.shape[0]} by {placed.shape[1]}. "
+            "For another size, give `placed` as zeros of that shape.",
+            stacklevel=3,
+        )
+        return
+    puzzle, numbers = _puzzle(tiles, matches, placed.shape), list(tiles)
+    fixed = {int(cell): int(placed.flat[cell]) for cell in np.flatnonzero(placed)}
+    if len(set(fixed.values())) < len(fixed):
+        raise InputError("A tile is on the board twice.")
+    solver = make_solver(Job(puzzle, Options(limit=limit)), _MEMORY)
+    placements, choices = solver.placements, []
+    for cell, number in fixed.items():
+        _shown(tiles, number, turns.flat[cell])
+        sides = turned(puzzle.pieces[numbers.index(number)].form[0][1], turns.flat[cell] - 1)
+        showing = np.array([form[0][1] == sides for _, form in placements.forms])
+        choices.append(placements.searched & showing[placements.form] & (placements.corner == cell))
+    solver.given = forcing(placements, choices)
+    alike = {
+        numbers[piece]: [numbers[other] for other in shape.pieces]
+        for shape in puzzle.shapes
+        for piece in shape.pieces
+    }
+    faces = {
+        number: [turned(piece.form[0][1], turn) for turn in range(4)]
+        for number, piece in zip(numbers, puzzle.pieces, strict=True)
+    }
+    for solution in stream(solver):
+        # The solver names equal tiles in its own order, so they are dealt again around those already placed.
+        board, rotations, used = placed.copy(), turns.copy(), set(fixed.values())
+        for name, tile in solution.pieces.items():
+            if tile.cells[0] not in fixed:
+                used.add(number := next(other for other in alike[int(name)] if other not in used))
+                board.flat[tile.cells[0]], rotations.flat[tile.cells[0]] = (
+                    number,
+                    faces[number].index(tile.marks) + 1,
+                )
+        yield board, rotations

@@ -1,0 +1,54 @@
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from everyfit.cli.main import invoke
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command in this process."""
+
+    def run(*args):
+        capsys.readouterr()
+        status = invoke([str(arg) for arg in args])
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write text or bytes to a file, exactly as given, and return its path."""
+
+    def save(text, name="puzzle.toml"):
+        path = tmp_path / name
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def calendar_run(tmp_path_factory):
+    """The whole calendar. Tests must not change it."""
+    import everyfit
+
+    return everyfit.run("calendar", out=tmp_path_factory.mktemp("calendar") / "run")
