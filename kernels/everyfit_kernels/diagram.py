@@ -152,3 +152,31 @@ def list_paths(
                 prefetch(listed, diagram.child[ahead], 0)
                 prefetch(paths.below, diagram.child[ahead])
                 prefetch(diagram.first, diagram.child[ahead])
+
+
+@kernel
+def count_by_target(diagram: Diagram, share: Ints, ends: Ints, tallies: Words, place: Ints) -> bool:
+    """From the last node back, tally each node's paths by what they add to the target's number.
+
+    A tally is (that number, paths). Node n's run from `ends[n + 1]` to `ends[n]`, so the first node's are
+    the counts of the targets. `place`, -1 at first, has each number's latest tally. False if out of room.
+    """
+    last = len(ends) - 2
+    tallies[0, 0], tallies[0, 1], ends[last + 1], ends[last] = 0, 1, 0, 1
+    end = 1
+    for node in range(last - 1, -1, -1):
+        start = end
+        if start + len(place) >= len(tallies):
+            return False
+        for edge in range(diagram.first[node], diagram.first[node + 1]):
+            child, added = diagram.child[edge], share[diagram.slot[edge]]
+            prefetch(tallies, ends[diagram.child[max(edge - 12, 0)] + 1], 0)
+            for tally in range(ends[child + 1], ends[child]):
+                target = tallies[tally, 0] + added
+                tallies[end, 0], tallies[end, 1] = target, 0
+                fresh = place[target] < start
+                at = place[target] = end if fresh else place[target]
+                end += fresh
+                tallies[at, 1] = min(tallies[at, 1] + tallies[tally, 1], MANY)
+        ends[node] = end
+    return True

@@ -146,7 +146,7 @@ def _solutions(
     placements, choices = solver.placements, []
     for cell, number in fixed.items():
         _shown(tiles, number, turns.flat[cell])
-        sides = turned(puzzle.pieces[numbers.index(number)].form[0][1], turns.flat[cell] - 1)
+        sides = turned(puzzle.pieces[numbers.index(number)].form[0][1], int(turns.flat[cell]) - 1)
         showing = np.array([form[0][1] == sides for _, form in placements.forms])
         choices.append(placements.searched & showing[placements.form] & (placements.corner == cell))
     solver.given = forcing(placements, choices)

@@ -41,9 +41,8 @@ def solve_job(job: Job, index: int, memory: int) -> Solution | None:
 def describe(placements: Placements, placement: int) -> Placed:
     puzzle, (piece, form) = placements.puzzle, placements.forms[placements.form[placement]]
     cells = tuple(placements.cells[placement, : len(form)].tolist())
-    return Placed(
-        placement, puzzle.pieces[piece].name, *puzzle.forms[piece][form], cells, puzzle.marks_shown(form)
-    )
+    rotation, flipped = puzzle.forms[piece][form]
+    return Placed(placement, puzzle.pieces[piece].name, rotation, flipped, cells, puzzle.marks_shown(form))
 
 
 def stream(solver: Solver, first: int = 0) -> Iterator[Solution]:

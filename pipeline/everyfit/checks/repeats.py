@@ -36,4 +36,4 @@ class Repeats:
         ordered = np.sort(rows[0])
         suspects = rows[:, np.isin(rows[0], ordered[1:][ordered[1:] == ordered[:-1]])]
         unique, times = np.unique(suspects, axis=1, return_counts=True)
-        return unique[2].repeat(times - 1)
+        return np.repeat(unique[2], times - 1)

@@ -34,7 +34,9 @@ def _words(flags: Numbers) -> Numbers:
 class Rules:
     def __init__(self, shapes: Shapes) -> None:
         self.puzzle, self.shapes = shapes.puzzle, shapes
-        self.index = {point: at for at, point in enumerate(self.puzzle.board.words)}
+        self.index: dict[tuple[int, ...], int] = {
+            point: at for at, point in enumerate(self.puzzle.board.words)
+        }
         covers = np.zeros((len(shapes.looks), len(self.index)), np.bool_)
         for row, look in zip(covers, shapes.looks, strict=True):
             row[[self.index[point] for point, _ in look]] = True

@@ -180,6 +180,32 @@ def hint(
 
 
 @app.command()
+def design(
+    context: Context,
+    puzzle: o.Puzzle,
+    out: o.Out = None,
+    overwrite: o.Overwrite = False,
+    top: Annotated[int, Option(metavar="N", min=0, help="How many sets of the ranking to print.")] = 10,
+    pick: Annotated[
+        str | None,
+        Option(metavar="SET", help="Print this set, a rank or names in quotes, as a puzzle file instead."),
+    ] = None,
+    where: o.Where = None,
+    no_flip: o.NoFlip = None,
+    engine: o.Engine = None,
+    no_prune: o.NoPrune = None,
+    jobs: o.Jobs = None,
+    memory: o.Memory = None,
+    scheduler: o.Scheduler = None,
+) -> None:
+    """Rank the sets of pieces that can be drawn from a pool."""
+    result = everyfit.design(**keywords(context, "top", "pick"), progress=True)
+    from everyfit.views.summary import design_summary
+
+    print(design_summary(result, top) if pick is None else result.pick(pick).rstrip())
+
+
+@app.command()
 def verify(folder: o.Folder) -> None:
     """Check a run from its tables alone."""
     if faults := everyfit.verify(folder):

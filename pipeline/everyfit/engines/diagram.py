@@ -6,9 +6,10 @@ import numpy as np
 
 from everyfit.engines.scan import Scan
 from everyfit.engines.solver import Found
+from everyfit.engines.sweep import TooLargeError
 from everyfit.engines.targets import Batch, LabelTargets
 from everyfit.engines.tree import BATCH_CELLS, Meter
-from everyfit_kernels.diagram import MANY, Diagram, Paths, count_paths, list_paths
+from everyfit_kernels.diagram import MANY, Diagram, Paths, count_by_target, count_paths, list_paths
 from everyfit_kernels.jit import Flags, Ints, Words
 
 SORTED_CELLS = 1 << 24  # the most that is listed at once, to be sorted by target
@@ -19,8 +20,9 @@ class Solutions:
         self.scan, self.targets, self.diagram = scan, targets, diagram
         self.width = len(scan.puzzle.columns) + 1
         self.at_once = min(SORTED_CELLS, memory // 32) // self.width
+        self.room = min(memory // 3 // 16, 2**31 - 1)
         self.share: Ints = np.zeros(len(scan.placement), np.int32)
-        shares, place = [], 1
+        shares, place = list[int](), 1
         for group in reversed(scan.groups):
             shares = [label * place for label in range(len(group.cells))] + shares
             place *= len(group.cells)
@@ -97,14 +99,15 @@ class Solutions:
         position[batch.ids[start:stop]] = np.arange(start, stop)
         return Found(position[found[:, -1]], found)
 
-    def counts(self, batch: Batch, meter: Meter) -> Words:
-        """The number of solutions of each target, as far as `MANY`."""
-        counts = np.zeros(len(batch.ids), np.int64)
-        for start, stop, paths in self.boxes(batch, 0, len(counts), meter):
-            if stop - start == 1:
-                counts[start] = paths.below[0]
-            else:
-                counts += np.bincount(
-                    self.together(batch, start, stop, paths).targets + 1, minlength=len(counts) + 1
-                )[1:]
+    def counts(self) -> Words:
+        """The number of solutions for each target id. Raises TooLargeError if they cannot be had this way."""
+        ends, tallies = np.empty(len(self.diagram.first), np.int32), np.empty((self.room, 2), np.int64)
+        if not count_by_target(
+            self.diagram, self.share, ends, tallies, np.full(self.all_targets, -1, np.int32)
+        ):
+            raise TooLargeError
+        counts = np.zeros(self.all_targets, np.int64)
+        counts[tallies[ends[1] : ends[0], 0]] = tallies[ends[1] : ends[0], 1]
+        if counts.max() == MANY:
+            raise TooLargeError
         return counts

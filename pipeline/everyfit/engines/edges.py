@@ -1,6 +1,7 @@
 """The solver for edge matching."""
 
 import threading
+from collections.abc import Callable
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def cell_orders(points: list[tuple[int, int]]) -> list[list[int]]:
         ring = min(row, col, bottom - row, right - col)
         return (ring, 0, row + col) if row == ring or col == right - ring else (ring, 1, -row - col)
 
-    keys = [
+    keys: list[Callable[[int, int], tuple[int, ...]]] = [
         lambda row, col: (row, col),
         lambda row, col: (col, row),
         spiral,
@@ -82,7 +83,7 @@ class EdgesSolver(Solver):
             shows = np.array([name == self.puzzle.border for name in self.names])[self.sides]
             usable &= (shows[placements.form] | ~outside).all(axis=1)
         if self.options.prune:
-            usable &= (self.pairs.any(axis=1)[self.sides][placements.form] | outside).all(axis=1)
+            usable &= (np.asarray(self.pairs.any(axis=1))[self.sides][placements.form] | outside).all(axis=1)
             for slack, costs in self.slacks(usable):
                 usable &= ~costs if slack == 0 else slack > 0
             usable &= self.puzzle.mismatch() is None
@@ -103,7 +104,7 @@ class EdgesSolver(Solver):
             (fits.T, self.copies, cells, shape, self.cell),
         ):
             for row in {row.tobytes(): row for row in table}.values():
-                within = ~(table & ~row).any(axis=1)
+                within = np.asarray(~(table & ~row).any(axis=1))
                 slack, costs = (
                     int(supply[row].sum() - demand[within].sum()),
                     allowed & row[theirs] & ~within[mine],

@@ -65,7 +65,7 @@ class PackingSolver(CoverSolver):
         return self.options.engine in ("auto", "sweep") and self._plain_nodes > QUICK_SEARCH
 
     @once
-    def engine(self) -> str:  # type: ignore[override]
+    def engine(self) -> str:
         if self.options.engine != "auto":
             return self.options.engine
         # With few choices of pieces the sweep has no more to share than a search that remembers.

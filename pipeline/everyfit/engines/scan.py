@@ -27,7 +27,7 @@ def words_for(bits: int) -> int:
 
 
 def scan_orders(placements: Placements, groups: Sequence[Group]) -> list[dict[Point, int]]:
-    """The bit of each cell, for each different way to scan the board that keeps the frontier short."""
+    """The bit of each cell, for each different way to scan the board that keeps the frontier short, best first."""
     board = placements.puzzle.board
     orders: dict[object, dict[Point, int]] = {}
     for motion in SOLID_MOTIONS:
@@ -35,10 +35,11 @@ def scan_orders(placements: Placements, groups: Sequence[Group]) -> list[dict[Po
             form = to_form((motion(point), (word,)) for point, word in board.words.items())
             if form not in orders:
                 orders[form] = dict(
-                    zip(sorted(board.words, key=motion), _number([p for p, _ in form]), strict=True)
+                    zip(sorted(board.words, key=motion.__call__), _number([p for p, _ in form]), strict=True)
                 )
     costs = [_frontier_cost(placements, groups, order) for order in orders.values()]
-    return [order for order, cost in zip(orders.values(), costs, strict=True) if 4 * cost <= 5 * min(costs)]
+    ranked = sorted(zip(costs, orders.values(), strict=True), key=lambda pair: pair[0])
+    return [order for cost, order in ranked if 4 * cost <= 5 * min(costs)]
 
 
 def _frontier_cost(placements: Placements, groups: Sequence[Group], order: dict[Point, int]) -> int:

@@ -73,14 +73,16 @@ class TerrainSolver(CoverSolver):
 
     @once
     def _any_ground(self) -> Tree:
-        return SearchTree(self.scan, self.scan.offering(self.allowed), ())
+        return SearchTree(
+            self.scan, self.scan.offering(self.allowed & ~self._clashes.all(axis=1).any(axis=0)), ()
+        )
 
     @once
     def _tilings_size(self) -> Size:
         return sample(self._any_ground, 192)
 
     @once
-    def engine(self) -> str:  # type: ignore[override]
+    def engine(self) -> str:
         if self.options.engine != "auto":
             return self.options.engine
         worth = self.targets.size > FEW_BOARDS and self._tilings_size.nodes < self.targets.size * (
@@ -102,7 +104,6 @@ class TerrainSolver(CoverSolver):
                 return None
         self.unclaimed.append(meter.nodes)
         paths = np.concatenate(batches)
-        paths = paths[self.suits.any(axis=1)[self.needs].all(axis=1)[paths].all(axis=1)]
         needs = np.zeros((len(paths), self.needs.shape[1]), np.uint8)
         for column in paths.T:
             needs |= self.needs[column]
@@ -124,7 +125,7 @@ class TerrainSolver(CoverSolver):
             return 1000
         if counting and self.options.all_boards and not self.options.distinct:
             return self.targets.size
-        return SHARED_CELLS // self.needs.shape[1] * (4 if self.options.all_boards else 1)
+        return SHARED_CELLS // len(self.puzzle.board.cells) * (4 if self.options.all_boards else 1)
 
     def find_shared(
         self, batch: Batch, starts: Ints | None, meter: Meter

@@ -40,6 +40,17 @@ class PieceTable(msgspec.Struct):
     rotate: bool | None = None
 
 
+def piece_table(given: str | list[str] | Mapping[str, Any]) -> Mapping[str, Any]:
+    """The pieces by name, with named sets spelt out."""
+    if isinstance(given, Mapping):
+        return given
+    names = given.replace(",", " ").replace("+", " ").split() if isinstance(given, str) else given
+    sets = [choose(name, SETS, "set of pieces") for name in names]
+    if len(set(sets)) < len(sets):
+        raise InputError("A set of pieces is named twice. For copies, list the pieces with a `count`.")
+    return {name: shape for chosen in sets for name, shape in SETS[chosen].items()}
+
+
 def parse_pieces(
     given: str | list[str] | Mapping[str, Any],
     flip: bool,
@@ -47,12 +58,7 @@ def parse_pieces(
     mark: Callable[[str], tuple[str, ...]],
 ) -> tuple[Piece, ...]:
     """`mark` turns the word drawn in a cell into what that cell shows."""
-    if not isinstance(given, Mapping):
-        names = given.replace(",", " ").replace("+", " ").split() if isinstance(given, str) else given
-        sets = [choose(name, SETS, "set of pieces") for name in names]
-        if len(set(sets)) < len(sets):
-            raise InputError("A set of pieces is named twice. For copies, list the pieces with a `count`.")
-        given = {name: shape for chosen in sets for name, shape in SETS[chosen].items()}
+    given = piece_table(given)
     if not given:
         raise InputError("The puzzle has no pieces.")
     limits.check(len(given), limits.CELLS, "pieces")

@@ -60,7 +60,7 @@ def _read_grid(text: str, puzzle: Puzzle) -> dict[int, str]:
         del rows[0]
     if len(rows) != layers * height:
         raise InputError(f"the grid has {len(rows)} rows, and the board has {layers * height}.")
-    grid = {}
+    grid: dict[int, str] = {}
     for row, (line, words) in enumerate(rows):
         needed = max((cell % cols + 1 for cell in puzzle.board.cells if cell // cols == row), default=0)
         if len(words) < needed or any(words[cols:]):

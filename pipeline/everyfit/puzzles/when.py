@@ -128,7 +128,10 @@ def _parse_date(puzzle: Packing, text: str, words: list[str]) -> datetime.date:
             orders = [False] if re.search(r"(?<!\d)\d{4}[-/.]\d|\d{8}", text) else [False, True]
             defaults = datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3)
             read = [
-                {parser.parse(text, default, dayfirst=order).date() for order in orders}
+                {
+                    parser.parse(text, default=default, ignoretz=True, dayfirst=order).date()
+                    for order in orders
+                }
                 for default in defaults
             ]
             if read[0] != read[1] or not re.search(r"\d{4}", text):

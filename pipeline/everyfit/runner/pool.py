@@ -49,8 +49,8 @@ class Threads:
         parallel = Parallel(
             min(self.workers, len(tasks)), backend="threading", batch_size=1, return_as="generator_unordered"
         )
-        self._maps.append(results := parallel(delayed(self._run)(work, task) for task in tasks))
-        return iter(results)
+        self._maps.append(parallel(delayed(self._run)(work, task) for task in tasks))
+        return self._maps[-1]
 
     def _run(self, work: Callable[[Any, Any], Result], task: Any) -> Result:
         with self._change:

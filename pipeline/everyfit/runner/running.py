@@ -22,7 +22,7 @@ from everyfit.runner.stopwatch import Stopwatch
 from everyfit.runner.work import Work
 from everyfit.store.disk import explaining_failures
 from everyfit.store.folder import Folder, find_run, intact_receipts, locked
-from everyfit.store.records import CLOSING, OPENING, Receipt, Record, total
+from everyfit.store.records import CLOSING, OPENING, TABLES_OF, Receipt, Record, total
 
 log = logging.getLogger("everyfit")
 
@@ -148,7 +148,7 @@ def _fill(work: Work, folder: Folder, pool: Pool, settings: Settings, head_start
             advance()
     # A table with no rows still gets a part, so that it opens with its columns.
     filled = {part.table for receipt in folder.receipts.values() for part in receipt.parts}
-    closing = {name: tables.empty(name, puzzle) for name in work.tables if name not in filled}
+    closing = {name: tables.empty(name, puzzle) for name in TABLES_OF[work.command] if name not in filled}
     if head_start.watch.stages:
         closing["timings"] = tables.timings(OPENING, head_start.watch.worker, head_start.watch.stages)
     write(CLOSING, count, closing)

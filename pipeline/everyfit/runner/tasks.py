@@ -44,7 +44,7 @@ def run_task(solver: Solver, task: Task) -> Done:
                 break
             if len(rows.indices):
                 with watch.stage("write"):
-                    parts.write("solutions", tables.solutions(puzzle, *batch, *rows))
+                    parts.write("solutions", tables.solutions(puzzle, batch.ids, batch.codes, *rows))
         counts, tally, share = listing.counts, Tally(), None
         watch.found("search", meter.nodes, int(counts.sum()))
         with watch.stage("write"):
@@ -71,9 +71,8 @@ def write_targets(
         None,
     )
     if not solver.targets.keeps_unsolvable and len(solvable) < len(ids):
-        ids, codes, counts, nodes, seconds = (
-            column[solvable] for column in (ids, codes, counts, nodes, seconds)
-        )
+        ids, codes, counts = ids[solvable], codes[solvable], counts[solvable]
+        nodes, seconds = nodes[solvable], seconds[solvable]
     if len(ids):
         timed = None if solver.engine == "sweep" else (nodes, seconds)
         parts.write("targets", tables.targets(puzzle, ids, codes, counts, limit, timed))

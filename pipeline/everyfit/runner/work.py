@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from everyfit.engines.design import DesignSolver
 from everyfit.engines.kinds import make_solver
 from everyfit.engines.sampling import sample
 from everyfit.engines.solver import Solver
@@ -26,7 +27,6 @@ class Work(ABC):
     """Modules that write tables are imported late, while the solver prepares on another core."""
 
     command: ClassVar[str]
-    tables: ClassVar[tuple[str, ...]]
     solver: Solver
     spans: list[Span]
 
@@ -53,7 +53,6 @@ class Work(ABC):
 
 class Enumeration(Work):
     command = "run"
-    tables = ("targets", "solutions", "placements", "timings")
 
     def __init__(self, job: Job, memory: int, out: Path | None) -> None:
         self.solver = make_solver(job, memory)
@@ -94,3 +93,17 @@ class Enumeration(Work):
                 placements.puzzle, placements.form, placements.corner, placements.cells
             )
         }
+
+
+class Design(Work):
+    command = "design"
+
+    def __init__(self, job: Job, memory: int, out: Path | None) -> None:
+        self.solver = solver = DesignSolver(job, memory)
+        self.spans = [Span(start, stop) for start, stop in solver.families()]
+
+    @property
+    def task(self) -> Callable[[Any, Any], "Done"]:
+        from everyfit.runner.designing import design_task
+
+        return design_task

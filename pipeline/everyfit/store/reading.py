@@ -14,11 +14,12 @@ from everyfit.errors import EveryfitError, InputError
 from everyfit.puzzles.boardfile import board_text
 from everyfit.puzzles.groups import target_ids
 from everyfit.puzzles.job import Job
-from everyfit.puzzles.packing import Packing
+from everyfit.puzzles.packing import Packing, parse_packing
+from everyfit.puzzles.pools import parse_set, set_document, set_text
 from everyfit.puzzles.terrain import Terrain
 from everyfit.puzzles.when import parse_where
 from everyfit.store import tables
-from everyfit.store.records import read_receipts, read_record
+from everyfit.store.records import TABLES_OF, read_receipts, read_record
 from everyfit.store.tables import Numbers
 from everyfit.views.solution import Placed, Solution
 
@@ -33,11 +34,7 @@ class Stored:
         self.path, self.record, self.receipts = path, read_record(path), read_receipts(path)
         self.job = Job.from_record({"job": self.record.job, "puzzle": self.record.puzzle})
         self.puzzle = self.job.puzzle
-        self.tables = (
-            ("designs", "timings")
-            if self.record.command == "design"
-            else ("targets", "solutions", "placements", "timings")
-        )
+        self.tables = TABLES_OF.get(self.record.command, ())
 
     def batches(
         self, table: str, ids: Numbers | None = None, columns: list[str] | None = None
@@ -51,7 +48,7 @@ class Stored:
             raise self._damaged("receipts.jsonl")
 
         def holds(first: int, last: int) -> bool:
-            return ids is None or np.searchsorted(ids, first) < np.searchsorted(ids, last, "right")
+            return ids is None or bool(np.searchsorted(ids, first) < np.searchsorted(ids, last, "right"))
 
         for receipt in self.receipts.values():
             for part in receipt.parts:
@@ -180,6 +177,26 @@ class Run:
     def designs(self) -> "pd.DataFrame":
         """The piece sets of a run that `design` wrote."""
         return self._stored.frame("designs")
+
+    @cached_property
+    def ranking(self) -> "pd.DataFrame":
+        """`designs` indexed by rank from 1: most targets solved first, and among those the fewest solutions."""
+        ranked = self.designs.sort_values(
+            ["solvable_targets", "solutions"], ascending=[False, True], kind="stable"
+        )
+        return ranked.set_axis(range(1, len(ranked) + 1)).rename_axis("rank")
+
+    def pick(self, chosen: int | str) -> str:
+        """The text of a puzzle file for one of a design run's sets, given by its rank or its pieces' names."""
+        ranking, pool = self.ranking, self._stored.puzzle
+        assert isinstance(pool, Packing)
+        if not isinstance(chosen, str) or chosen.strip().isdecimal():
+            if int(chosen) not in ranking.index:
+                raise InputError(f"Ranks run from 1 to {len(ranking)}, so there is none of {chosen}.")
+            chosen = str(ranking["pieces"][int(chosen)])
+        pieces = parse_set(pool, chosen)
+        parse_packing(set_document(pool, pieces)).check_size()
+        return set_text(pool, pieces)
 
     def solutions(self, /, **labels: Any) -> "pd.DataFrame":
         """The solutions of the targets with these labels, this `date` or this `target_id`; lists give several."""

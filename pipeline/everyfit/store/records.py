@@ -11,7 +11,8 @@ from everyfit.errors import InputError
 
 FORMAT_VERSION = 1
 RUN_FILE, RECEIPTS, WORK, LOCK = "run.json", "receipts.jsonl", ".work", ".lock"
-TABLES = ("targets", "solutions", "placements", "timings", "designs")
+TABLES_OF = {"run": ("targets", "solutions", "placements", "timings"), "design": ("designs", "timings")}
+TABLES = sorted({table for tables in TABLES_OF.values() for table in tables})
 PART_NAME = re.compile(r"part-\d{6,}\.parquet")
 OPENING, CLOSING = -1, -2  # the receipts for what no task writes
 
@@ -67,7 +68,7 @@ class Receipt(msgspec.Struct, omit_defaults=True):
 class Record(msgspec.Struct, kw_only=True):
     format_version: int = FORMAT_VERSION
     complete: bool = False
-    command: str  # "run" or "design"
+    command: str  # a key of TABLES_OF
     job: dict[str, Any]
     puzzle: dict[str, Any]
     engine: str

@@ -41,7 +41,7 @@ def array(column: Column, known: bool = True) -> Any:
         )
     column = np.ascontiguousarray(column)
     if column.dtype.kind == "S":
-        offsets = np.arange(0, column.nbytes + 1, column.itemsize, np.int32)
+        offsets = np.arange(0, column.nbytes + 1, column.itemsize, dtype=np.int32)
         return pa.Array.from_buffers(
             pa.string(), len(column), [None, pa.py_buffer(offsets), pa.py_buffer(column.view(np.uint8))]
         )
@@ -159,4 +159,4 @@ def empty(name: str, puzzle: Puzzle) -> Any:
         "placements": lambda: placements(puzzle, small, small, small.reshape(0, 1)),
         "timings": lambda: timings(0, "", {}),
         "designs": lambda: designs([], []),
-    }[name]()  # type: ignore[no-untyped-call]
+    }[name]()

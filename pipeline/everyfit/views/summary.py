@@ -1,7 +1,7 @@
 """The few lines that end a run."""
 
 from everyfit.errors import plural
-from everyfit.store.reading import Stored
+from everyfit.store.reading import Run, Stored
 from everyfit.store.records import total
 
 
@@ -17,6 +17,25 @@ def run_summary(run: Stored) -> str:
             lines.append(f"{word:<12}{title}, with {plural(solutions, 'solution')}")
     if options.seed is not None:
         lines.append(f"Seed        {options.seed}")
-    lines.append(f"Time        {record.seconds:.2f} s, with the {record.engine} engine")
-    lines.append(f"Tables      {run.path}")
-    return "\n".join(lines)
+    return "\n".join([*lines, *_closing(run)])
+
+
+def design_summary(run: Run, top: int) -> str:
+    record, ranking = run._stored.record, run.ranking
+    complete = int((ranking["solvable_targets"] == record.examined).sum())
+    lines = [
+        f"{plural(len(ranking), 'set')} of pieces; {complete:,} can solve all of the {plural(record.examined, 'target')}"
+    ]
+    lines.append(f"{'Rank':>6} {'Solvable':>9} {'Solutions':>14} {'Fewest':>10} {'Most':>10}  Pieces")
+    for rank, (pieces, solvable, solutions, fewest, most) in enumerate(
+        ranking.head(top).itertuples(index=False), 1
+    ):
+        lines.append(f"{rank:>6,} {solvable:>9,} {solutions:>14,} {fewest:>10,} {most:>10,}  {pieces}")
+    return "\n".join([*lines, *_closing(run._stored)])
+
+
+def _closing(run: Stored) -> list[str]:
+    return [
+        f"Time        {run.record.seconds:.2f} s, with the {run.record.engine} engine",
+        f"Tables      {run.path}",
+    ]

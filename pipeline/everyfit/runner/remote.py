@@ -1,0 +1,63 @@
+"""A task's other end, on a cluster's worker."""
+
+import threading
+import uuid
+import zlib
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import msgspec
+
+import everyfit
+from everyfit.engines.solver import Solver
+from everyfit.errors import EveryfitError
+from everyfit.puzzles.job import Job
+from everyfit_kernels.jit import Flags
+
+KEPT = 2  # solvers, so that two clients at once do not make a worker prepare again for each task
+_solvers: dict[str, Solver] = {}
+_lock = threading.Lock()
+
+
+class Ticket(NamedTuple):
+    """All that a worker needs to make a solver like the client's. Each task carries one."""
+
+    key: str
+    version: str
+    kind: type[Solver]
+    job: bytes
+    memory: int
+    given: Flags | None
+
+    @classmethod
+    def of(cls, solver: Solver) -> "Ticket":
+        job = zlib.compress(msgspec.json.encode(solver.job.to_record()), 1)
+        return cls(uuid.uuid4().hex, everyfit.__version__, type(solver), job, solver.memory, solver.given)
+
+
+def mismatch(who: str, theirs: str | None, ours: str) -> EveryfitError:
+    has = f"everyfit {theirs}" if theirs else "no everyfit"
+    return EveryfitError(
+        f"{who} has {has}, but the client has version {ours}. Install the same version on all machines."
+    )
+
+
+def perform(ticket: Ticket, work: Callable[[Any, Any], Any], task: Any) -> Any:
+    if ticket.version != everyfit.__version__:  # it joined after the client had asked the others
+        raise mismatch("A worker", everyfit.__version__, ticket.version)
+    with _lock:
+        if ticket.key not in _solvers:
+            for old in list(_solvers)[: 1 - KEPT]:
+                del _solvers[old]
+            solver = ticket.kind(
+                Job.from_record(msgspec.json.decode(zlib.decompress(ticket.job))), ticket.memory
+            )
+            solver.given, _solvers[ticket.key] = ticket.given, solver
+        solver = _solvers[ticket.key]
+    return work(solver, task)
+
+
+def forget(key: str) -> None:
+    """Stop a job's tasks and free its tables."""
+    if solver := _solvers.pop(key, None):
+        solver.cancelled.set()
