@@ -22,7 +22,7 @@ from everyfit_kernels.walk import FINISHED, NODES, OVERFLOW, PAUSED, STARTED, ST
 
 class Memo(NamedTuple):
     table: Words
-    cells_from: int  # states with fewer empty cells are quicker to search again than to look up
+    above: int  # states at this depth and below are quicker to search again than to look up
 
 
 @step
@@ -102,7 +102,7 @@ def search(
                 break
         elif cells >= islands.flood_from and has_dead_pocket(islands, board, empty, left):
             continue
-        elif cells < memo.cells_from:
+        elif depth >= memo.above:
             top = _branch(moves, islands, stack, top, empty, left, depth)
         else:
             pair = home(memo.table, empty, left)

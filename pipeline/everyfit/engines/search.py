@@ -8,7 +8,6 @@ import numpy as np
 from everyfit.engines.scan import Scan
 from everyfit.engines.tree import Meter, Tree
 from everyfit_kernels.bitboard import to_bitboard
-from everyfit_kernels.islands import NEVER
 from everyfit_kernels.jit import Ints, Words
 from everyfit_kernels.memo import DIGIT_BITS
 from everyfit_kernels.moves import Moves
@@ -17,8 +16,8 @@ from everyfit_kernels.walk import FINISHED, OVERFLOW, STORED, Walk
 
 FIRST_BYTES = 1 << 23
 GROWTH = 6
-MEMO_PIECES = 4.5  # states with room for fewer pieces than this are searched again
-NO_MEMO = Memo(np.zeros((2, 1), np.int64), NEVER)
+MEMO_PIECES = 4  # states with no more pieces to place than this are searched again
+NO_MEMO = Memo(np.zeros((2, 1), np.int64), 0)
 
 
 class Counts:
@@ -55,7 +54,6 @@ class SearchTree(Tree):
         self.empty = to_bitboard(scan.board ^ scan.mask(open_cells), scan.words)
         self.placement = scan.placement
         self.stack_shape = ((depth + 1) * (64 * moves.banks + 1), scan.words + 2)
-        self._memo_from = int(MEMO_PIECES * len(scan.order) / depth)
 
     def advance(self, walk: Walk, budget: int) -> int:
         memo = NO_MEMO
@@ -64,7 +62,7 @@ class SearchTree(Tree):
             walk.cursor[STORED] = 0
             if table is None:
                 return OVERFLOW
-            memo = Memo(table, self._memo_from)
+            memo = Memo(table, self.depth - MEMO_PIECES)
         return search(self.moves, self.scan.islands, memo, self.empty, self.scan.all_pieces, walk, budget)
 
     def count(self, starts: Ints, meter: Meter) -> int:

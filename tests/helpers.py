@@ -1,0 +1,43 @@
+"""For tests that start, stop and compare runs."""
+
+import subprocess
+import sys
+import time
+
+import pandas as pd
+
+from everyfit.store.records import read_receipts
+
+
+def start(*args, **options):
+    command = [sys.executable, "-m", "everyfit", *map(str, args)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+
+
+def tasks_done(folder):
+    return sum(task >= 0 for task in read_receipts(folder))
+
+
+def wait_for_tasks(process, folder, tasks):
+    for _ in range(24_000):
+        if tasks_done(folder) >= tasks:
+            return
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.005)
+    raise AssertionError("the run does not advance")
+
+
+def snapshot(folder):
+    """Tells whether any file was changed, or written again."""
+    return {
+        path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()
+    }
+
+
+def assert_same_tables(one, other):
+    for name in "solutions", "targets", "placements":
+        tables = [
+            pd.read_parquet(folder / f"{name}.parquet").drop(columns="seconds", errors="ignore")
+            for folder in (one, other)
+        ]
+        pd.testing.assert_frame_equal(*tables)

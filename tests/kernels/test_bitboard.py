@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from everyfit_kernels.bitboard import (
+    above,
+    down,
+    lowest,
+    size,
+    store,
+    to_bitboard,
+    up,
+    without_lowest,
+    word_from,
+)
+from everyfit_kernels.jit import step
+
+
+@pytest.fixture(scope="module")
+def operate():
+    import numba
+
+    @step
+    def both(a, b):
+        return (a & ~b) | (a ^ b)
+
+    @numba.njit
+    def operate(a, b, by, out):
+        for row, bits in enumerate((both(a, b), up(a, by), down(a, by), without_lowest(a), above(a))):
+            store(out, row, bits)
+        return lowest(a), size(a), word_from(a, by)
+
+    return operate
+
+
+@pytest.mark.parametrize("words", [1, 4])
+@given(data=st.data())
+def test_bitboards_behave_as_wide_integers(operate, words, data):
+    full = (1 << 64 * words) - 1
+    a, b, by = data.draw(st.tuples(st.integers(1, full), st.integers(0, full), st.integers(0, 63)))
+    out = np.zeros((5, words), np.int64)
+    first, cells, word = operate(to_bitboard(a, words), to_bitboard(b, words), by, out)
+    assert [int.from_bytes(row.tobytes(), "little") for row in out] == [
+        a & ~b | a ^ b,
+        a << by & full,
+        a >> by,
+        a & a - 1,
+        full >> a.bit_length() << a.bit_length(),
+    ]
+    assert (first, cells, word % 2**64) == ((a & -a).bit_length() - 1, a.bit_count(), (a >> by) % 2**64)

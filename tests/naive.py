@@ -1,0 +1,134 @@
+"""Slow, obvious solvers that share no code with the product.
+
+A look is a frozenset of (point, mark). A solution is a frozenset of (kind, look), where a piece's kind is
+the set of all the looks it can have at the origin, so pieces that cannot be told apart are one kind.
+"""
+
+from collections import Counter
+from itertools import product
+
+
+def parse(drawing):
+    return frozenset(
+        ((layer, row, col), mark)
+        for layer, rows in enumerate(drawing.split("|"))
+        for row, line in enumerate(rows.split("/"))
+        for col, mark in enumerate(line.split() if " " in line else line)
+        if mark != "."
+    )
+
+
+def corner(look):
+    return tuple(min(point[axis] for point, _ in look) for axis in range(3))
+
+
+def shift(look, by):
+    return frozenset((tuple(a + b for a, b in zip(point, by, strict=True)), mark) for point, mark in look)
+
+
+def home(look):
+    return shift(look, [-low for low in corner(look)])
+
+
+def turn(look):
+    """A tile's mark is its four labels, which turn with it."""
+    return frozenset(((z, x, -y), m[-1:] + m[:-1] if isinstance(m, tuple) else m) for (z, y, x), m in look)
+
+
+def mirror(look):
+    return frozenset(((z, y, -x), mark) for (z, y, x), mark in look)
+
+
+def tip(look):
+    return frozenset(((y, -z, x), mark) for (z, y, x), mark in look)
+
+
+def motions(steps):
+    """Every motion that the steps generate, each as a list of steps."""
+    probe = frozenset({((1, 2, 3), "")})
+    found, queue = {probe: []}, [probe]
+    for look in queue:
+        for step in steps:
+            if step(look) not in found:
+                found[step(look)] = [*found[look], step]
+                queue.append(step(look))
+    return list(found.values())
+
+
+def move(look, motion):
+    for step in motion:
+        look = step(look)
+    return look
+
+
+def kind_of(look, flip=True, rotate=True, solid=False):
+    steps = [turn, tip] * rotate if solid else [turn] * rotate + [mirror] * flip
+    return frozenset(home(move(look, motion)) for motion in motions(steps))
+
+
+def cover(ground, kinds, fits=lambda look: True):
+    """All ways to cover the points of `ground` with the kinds, a Counter."""
+    if not ground:
+        return [frozenset()] if not +kinds else []
+    first, found = min(ground), []
+    for kind in +kinds:
+        for form in kind:
+            look = shift(form, [a - b for a, b in zip(first, min(form)[0], strict=True)])
+            points = {point for point, _ in look}
+            if points <= ground and fits(look):
+                rests = cover(ground - points, kinds - Counter([kind]), fits)
+                found += [rest | {(kind, look)} for rest in rests]
+    return found
+
+
+def match(points, kinds, meets, border, shown=None):
+    """All ways to lay tiles on the points. `meets` has pairs of labels in both orders."""
+    shown = shown or {}
+    if len(shown) == len(points):
+        return [frozenset((kind, frozenset({(point, sides)})) for point, (kind, sides) in shown.items())]
+    z, y, x = point = min(points - shown.keys())
+    around, found = [(z, y - 1, x), (z, y, x + 1), (z, y + 1, x), (z, y, x - 1)], []
+    for kind in +kinds:
+        for ((_, sides),) in kind:
+            if all(
+                (sides[side], shown[other][1][side - 2]) in meets
+                if other in shown
+                else other in points or border in (None, sides[side])
+                for side, other in enumerate(around)
+            ):
+                found += match(points, kinds - Counter([kind]), meets, border, shown | {point: (kind, sides)})
+    return found
+
+
+def classes(solutions, painted, kinds, steps):
+    """The solutions in classes under the motions that keep the painted board and the set of pieces."""
+    images = []
+    for motion in motions(steps):
+        by = [a - b for a, b in zip(corner(painted), corner(move(painted, motion)), strict=True)]
+        kind_image = {kind: frozenset(home(move(form, motion)) for form in kind) for kind in kinds}
+        same_pieces = Counter({kind_image[kind]: n for kind, n in kinds.items()}) == kinds
+        if same_pieces and shift(move(painted, motion), by) == painted:
+            images.append((motion, by, kind_image))
+    return {
+        frozenset(
+            frozenset((kind_image[kind], shift(move(look, motion), by)) for kind, look in solution)
+            for motion, by, kind_image in images
+        )
+        for solution in solutions
+    }
+
+
+def domino_tilings(rows, cols):
+    """By a broken profile, in Python's own integers."""
+    ways = Counter({0: 1})
+    for row, col in product(range(rows), range(cols)):
+        ways, before = Counter(), ways
+        for filled, number in before.items():
+            if filled & 1:
+                ways[filled >> 1] += number
+                continue
+            if col + 1 < cols and not filled & 2:
+                ways[filled >> 1 | 1] += number
+            if row + 1 < rows:
+                ways[filled >> 1 | 1 << cols - 1] += number
+    return ways[0]
