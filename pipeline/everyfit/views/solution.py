@@ -1,6 +1,8 @@
 """One solution, as users hold it."""
 
+import os
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from everyfit.puzzles.model import Puzzle
@@ -35,6 +37,19 @@ class Solution:
         from everyfit.views.plain import plain
 
         return plain(self)
+
+    def svg(self, path: str | os.PathLike[str] | None = None) -> str:
+        """The board as an SVG picture, which is also written to `path` if one is given."""
+        from everyfit.views.saving import save
+        from everyfit.views.svg.kinds import painter_for
+
+        picture = painter_for(self._puzzle).picture(self)
+        if path is not None:
+            save(picture, Path(path).expanduser())
+        return picture
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
 
     def __str__(self) -> str:
         return self.grid()

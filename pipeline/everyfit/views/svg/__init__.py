@@ -1,0 +1,1 @@
+"""Solutions as SVG. `solve --svg` comes here, so nothing heavy is imported."""
