@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from everyfit.api.designs import design
     from everyfit.api.hints import Hint, hint
     from everyfit.api.puzzles import list_puzzles, puzzle_text
+    from everyfit.api.reports import report
     from everyfit.api.results import export, open_run, verify
     from everyfit.api.runs import run
     from everyfit.api.solutions import iter_solutions, solve
@@ -37,6 +38,7 @@ __all__ = [
     "list_puzzles",
     "open_run",
     "puzzle_text",
+    "report",
     "run",
     "solve",
     "verify",
@@ -48,6 +50,7 @@ _HOMES = {
     "api.designs": ["design"],
     "api.hints": ["Hint", "hint"],
     "api.puzzles": ["list_puzzles", "puzzle_text"],
+    "api.reports": ["report"],
     "api.results": ["export", "open_run", "verify"],
     "api.runs": ["run"],
     "api.solutions": ["iter_solutions", "solve"],

@@ -229,6 +229,15 @@ def export(
     sys.stdout.writelines(grids(folder, None if everything else limit, where))
 
 
+@app.command()
+def report(
+    folder: o.Folder,
+    out: Annotated[Path, Option(metavar="FILE", help="The HTML page to write.", show_default=False)],
+) -> None:
+    """Write a run's report, as one page that works offline."""
+    print(everyfit.report(folder, out))
+
+
 @app.command("list")
 def list_puzzles(
     name: Annotated[str | None, Argument(help="Print this puzzle's file, to start your own from.")] = None,

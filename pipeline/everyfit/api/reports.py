@@ -1,0 +1,37 @@
+"""`everyfit.report`."""
+
+import os
+from pathlib import Path
+
+from everyfit.api.results import open_run
+from everyfit.errors import InputError
+from everyfit.puzzles.library import PathLike
+from everyfit.store.records import LOCK, RECEIPTS, RUN_FILE, TABLES, WORK
+from everyfit.views.saving import save
+
+
+def report(folder: PathLike, out: PathLike) -> Path:
+    """Write a run's report, one HTML page that works offline, and return its path."""
+    run, path = open_run(folder)._stored, Path(out).expanduser()
+    if _belongs(path, run.path):
+        raise InputError(f"{path} is part of the run in {run.path}. Give the report another name.")
+    from everyfit.views.report.page import render  # late, so that a mistake is reported at once
+
+    save(render(run), path, make_folder=True)
+    return path
+
+
+def _belongs(path: Path, folder: Path) -> bool:
+    """Whether it is one of the run's files by any name, or lies in a table, which would then not open."""
+    own = [
+        folder / name for name in (RUN_FILE, RECEIPTS, LOCK, WORK, *(f"{name}.parquet" for name in TABLES))
+    ]
+    try:
+        real = Path(os.path.realpath(path))
+        if any(real.is_relative_to(os.path.realpath(each)) for each in own):
+            return True
+        # Hard links, and file systems that ignore case, give one file several real names.
+        taken = [each for each in (*own, *folder.glob("*.parquet/*")) if each.exists()]
+        return any(place.samefile(each) for place in (real, real.parent) if place.exists() for each in taken)
+    except (OSError, ValueError):
+        return False  # writing to it will fail too, and say why

@@ -1,0 +1,1 @@
+"""A run's report: one page, made from its tables in bounded memory. See docs/reports.md."""

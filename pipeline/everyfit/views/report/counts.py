@@ -1,0 +1,81 @@
+"""One pass over the targets: how their counts spread, and the few that stand out."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from everyfit.store.reading import Stored
+from everyfit.store.tables import Numbers
+
+LISTED, LISTED_UNSOLVABLE = 10, 60
+
+
+class Target(NamedTuple):
+    id: int
+    labels: dict[str, str | int]
+    solutions: int
+    cut: bool  # the limit was reached, so there may be more
+    real: bool  # false for 30 February and its like
+
+
+@dataclass
+class Counts:
+    spread: Counter[int] = field(default_factory=Counter)  # targets, by their number of solutions
+    cut: int = 0
+    unreal_unsolvable: int = 0
+    hardest: list[Target] = field(default_factory=list)
+    easiest: list[Target] = field(default_factory=list)
+    unsolvable: list[Target] = field(default_factory=list)
+
+    @property
+    def stored(self) -> int:
+        return self.spread.total()
+
+    @property
+    def solvable(self) -> int:
+        return self.stored - self.spread[0]
+
+    @property
+    def median(self) -> int:
+        """Of the solvable; the lower of two middles, so that it is a count that occurs."""
+        values = sorted(filter(None, self.spread))
+        below = np.cumsum([self.spread[value] for value in values])
+        return values[int(np.searchsorted(below, self.solvable / 2))]
+
+
+def tally(values: Numbers) -> dict[int, int]:
+    found, times = np.unique(values, return_counts=True)
+    return dict(zip(found.tolist(), times.tolist(), strict=True))
+
+
+def _targets(run: Stored, rows: Any, positions: Numbers) -> list[Target]:
+    return [
+        Target(
+            row["target_id"],
+            {name: row[name] for name in run.puzzle.label_names},
+            row["solutions"],
+            not row["exhausted"],
+            row.get("real_date", True),
+        )
+        for position in positions.tolist()
+        for row in rows.slice(position, 1).to_pylist()
+    ]
+
+
+def read_counts(run: Stored) -> Counts:
+    counts = Counts()
+    for rows in run.batches("targets"):
+        found, exact = rows["solutions"].to_numpy(), rows["exhausted"].to_numpy()
+        counts.spread.update(tally(found))
+        counts.cut += int((~exact).sum())
+        known, solvable, none = map(np.flatnonzero, (exact & (found > 0), found > 0, found == 0))
+        if "real_date" in rows.column_names:
+            counts.unreal_unsolvable += int((~rows["real_date"].to_numpy()[none]).sum())
+        for listed, among, sign in (counts.hardest, known, 1), (counts.easiest, solvable, -1):
+            listed += _targets(run, rows, among[np.argsort(sign * found[among], kind="stable")[:LISTED]])
+            listed.sort(key=lambda target: target.solutions, reverse=sign < 0)
+            del listed[LISTED:]
+        counts.unsolvable += _targets(run, rows, none[: LISTED_UNSOLVABLE - len(counts.unsolvable)])
+    return counts

@@ -1,0 +1,47 @@
+"""What a design run found: its best sets, and the pool that they come from."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from everyfit.puzzles.model import Piece, Puzzle
+from everyfit.store.reading import Stored
+from everyfit.views.colours import PALETTE
+from everyfit.views.report.counts import tally
+from everyfit.views.svg.packing import named_shape
+from everyfit.views.svg.painter import opening
+
+LISTED, SIZE = 25, 24
+
+
+@dataclass
+class Designs:
+    spread: Counter[int] = field(default_factory=Counter)  # sets, by the targets that they solve
+    best: list[dict[str, Any]] = field(default_factory=list)
+
+
+def read_designs(run: Stored) -> Designs:
+    designs = Designs()
+    for rows in run.batches("designs"):
+        solvable, solutions = rows["solvable_targets"].to_numpy(), rows["solutions"].to_numpy()
+        designs.spread.update(tally(solvable))
+        designs.best += rows.take(np.lexsort((solutions, -solvable))[:LISTED]).to_pylist()
+        # Both sorts are stable, so ties fall as they do in `Run.ranking`.
+        designs.best.sort(key=lambda row: (-row["solvable_targets"], row["solutions"]))
+        del designs.best[LISTED:]
+    return designs
+
+
+def pool_pictures(pool: Puzzle) -> list[tuple[Piece, Markup]]:
+    pictures = []
+    for piece, colour in zip(pool.pieces, cycle(PALETTE)):
+        step = max(col for (_, _, col), _ in piece.form) + 2
+        squares = [(layer * step + col, row) for (layer, row, col), _ in piece.form]
+        width, height = ((max(axis) + 1) * SIZE for axis in zip(*squares, strict=True))
+        shape = named_shape(piece.name, squares, colour, SIZE)
+        pictures.append((piece, Markup(f"{opening(0, 0, width, height)}{shape}</svg>")))
+    return pictures

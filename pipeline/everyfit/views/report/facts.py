@@ -1,0 +1,127 @@
+"""What the page says in words: its headline figures, its warnings and the run's details."""
+
+import math
+
+from everyfit.errors import plural
+from everyfit.puzzles.packing import Packing
+from everyfit.puzzles.terrain import Terrain
+from everyfit.store.reading import Stored
+from everyfit.views.report.counts import Counts
+from everyfit.views.report.designs import Designs
+
+Z_95 = 1.96
+
+
+def target_noun(run: Stored) -> str:
+    if isinstance(run.puzzle, Terrain):
+        return "board"
+    return "date" if isinstance(run.puzzle, Packing) and run.puzzle.calendar else "target"
+
+
+def percent(share: float) -> str:
+    """Never rounded to all or nothing unless it is."""
+    if 0.999 < share < 1:
+        return "over 99.9%"
+    return "under 0.001%" if 0 < share < 1e-5 else f"{100 * share:.3g}%"
+
+
+def seconds(time: float) -> str:
+    return f"{time:,.0f} s" if time >= 100 else f"{time:.2f} s" if time >= 0.1 else f"{time * 1000:.1f} ms"
+
+
+def _filtered(run: Stored) -> bool:
+    return run.job.options.solvable or run.job.options.exactly is not None
+
+
+def examined(run: Stored, counts: Counts) -> int | None:
+    """The targets that have been looked at. A census keeps no trace of that until it is finished."""
+    if run.record.complete:
+        return run.record.examined
+    return None if run.job.options.all_boards else counts.stored
+
+
+def solvable_share(run: Stored, counts: Counts) -> float | None:
+    """None where it is unknown, or was settled by the choice of boards."""
+    total = examined(run, counts)
+    return counts.solvable / total if total and not _filtered(run) else None
+
+
+def interval(share: float, draws: int) -> tuple[float, float]:
+    """Wilson's 95% interval, which holds up for shares near 0."""
+    weight = Z_95**2 / draws
+    reach = math.sqrt(weight * share * (1 - share) + weight**2 / 4)
+    low, high = ((share + weight / 2 + sign * reach) / (1 + weight) for sign in (-1, 1))
+    return low if share else 0, high if share < 1 else 1
+
+
+def run_figures(run: Stored, counts: Counts, solutions: int) -> list[tuple[str, str]]:
+    options, noun = run.job.options, target_noun(run)
+    bound = "≥ " if counts.cut or not run.record.complete else ""
+    figures = [("Distinct solutions" if options.distinct else "Solutions", f"{bound}{solutions:,}")]
+    if run.record.examined > 1:
+        figures.append((f"{noun}s".capitalize(), f"{run.record.examined:,}"))
+        figures.append(("Solvable" if run.record.complete else "Solvable so far", f"{counts.solvable:,}"))
+        if counts.solvable:
+            median = counts.median
+            figures.append(("Median, if solvable", f"{'≥ ' * (median == options.limit)}{median:,}"))
+    else:
+        figures.append(("Pieces", f"{len(run.puzzle.columns):,}"))
+        figures.append(("Cells", f"{len(run.puzzle.board.cells):,}"))
+    return figures
+
+
+def design_figures(run: Stored, designs: Designs) -> list[tuple[str, str]]:
+    noun, targets = target_noun(run), run.record.examined
+    return [
+        ("Sets of pieces" if run.record.complete else "Sets so far", f"{designs.spread.total():,}"),
+        (f"{noun}s".capitalize(), f"{targets:,}"),
+        (f"Sets that solve every {noun}", f"{designs.spread[targets]:,}"),
+    ]
+
+
+def cautions(run: Stored, counts: Counts | None) -> list[str]:
+    """What a reader must know before trusting a figure."""
+    record, options, noun, said = run.record, run.job.options, target_noun(run), []
+    if not record.complete:
+        done = sum(task >= 0 for task in run.receipts)
+        said.append(
+            f"This run is unfinished: {done:,} of its {plural(record.tasks, 'task')} are done, and the page "
+            "shows only what they stored. The command that began the run finishes it."
+        )
+    if counts and counts.cut:
+        said.append(
+            f"{plural(counts.cut, noun)} reached the limit of {plural(options.limit or 0, 'solution')} and may "
+            "have more. Counts that were cut short are marked ≥."
+        )
+    if options.distinct:
+        said.append(
+            "Solutions are distinct: those that a symmetry of the board maps onto another count once."
+        )
+    if _filtered(run):
+        rule = "a solution" if options.exactly is None else f"exactly {plural(options.exactly, 'solution')}"
+        said.append(f"Only boards with {rule} were drawn, so they do not show how common such boards are.")
+    if counts and record.complete and not counts.solvable:
+        said.append(" ".join(["The run found no solution.", *run.puzzle.doubts()]))
+    return said
+
+
+def details(run: Stored) -> dict[str, str]:
+    record, options = run.record, run.job.options
+    layers, rows, cols = run.puzzle.board.box
+    known = {
+        "Puzzle": f"{run.puzzle.kind}, {plural(len(run.puzzle.columns), 'piece')} on "
+        f"{plural(len(run.puzzle.board.cells), 'cell')} ({rows}x{cols}{f'x{layers}' * (layers > 1)})",
+        "Where": "; ".join(f"{name} = {', '.join(labels)}" for name, labels in options.where.items()),
+        "Boards": "all of them"
+        if options.all_boards
+        else f"{options.random:,} at random, with seed {options.seed}"
+        if options.random
+        else f"{len(options.boards):,} given" * bool(options.boards),
+        "Weights": ", ".join(f"{letter} {weight:g}" for letter, weight in options.weights.items()),
+        "Limit": f"{options.limit:,} for each {target_noun(run)}" if options.limit else "",
+        "Engine": record.engine + ", without pruning" * (not options.prune),
+        "Started": record.started,
+        "Processor": record.processor,
+        "Versions": ", ".join(f"{name} {version}" for name, version in record.versions.items()),
+    }
+    return {name: value for name, value in known.items() if value}

@@ -1,0 +1,54 @@
+"""The sections, the styles and the scripts, joined into one file."""
+
+from importlib.resources import files
+from typing import Any
+
+from bokeh.resources import Resources
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from everyfit.errors import plural
+from everyfit.store.reading import Stored
+from everyfit.views.report import facts, habits
+from everyfit.views.report.sections import Sections
+from everyfit.views.svg.text import clean
+
+PACKAGE = "everyfit.views.report"
+
+
+def _writable(value: Any) -> Any:
+    return clean(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _static(name: str) -> Markup:
+    return Markup((files(PACKAGE) / "static" / name).read_text(encoding="utf-8"))
+
+
+def render(run: Stored) -> str:
+    environment = Environment(
+        loader=PackageLoader(PACKAGE),
+        autoescape=True,
+        finalize=_writable,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters.update(
+        number="{:,}".format, plural=plural, percent=facts.percent, seconds=facts.seconds
+    )
+    sections = Sections(run)
+    return environment.get_template("page.html").render(
+        **sections.shown,
+        puzzle=run.puzzle,
+        record=run.record,
+        options=run.job.options,
+        noun=sections.noun,
+        details=facts.details(run),
+        never=habits.NEVER,
+        shades=habits.SHADES,
+        data={"charts": sections.charts, "explorer": sections.explorer},
+        # Only the core of BokehJS: its widgets, tables and TeX would treble the page.
+        library=[Markup(js) for js in Resources("inline", components=["bokeh"], log_level="warn").js_raw],
+        static=_static,
+    )

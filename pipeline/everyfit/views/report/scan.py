@@ -1,0 +1,43 @@
+"""One pass over the solutions: how often each placement is used, and the rows to draw."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from everyfit.store.reading import Stored
+from everyfit.store.tables import Numbers
+from everyfit.views.solution import Solution
+
+
+def stored_solutions(run: Stored) -> int:
+    return sum(
+        part.rows for receipt in run.receipts.values() for part in receipt.parts if part.table == "solutions"
+    )
+
+
+class Scan:
+    """Keeps the first solution of each target in `ids`, and `spaced` more from all through the table."""
+
+    def __init__(self, run: Stored, ids: Numbers, spaced: int) -> None:
+        self._run, self._kept = run, list[Any]()
+        self.uses, self.solutions = np.zeros(len(run.placed), np.int64), 0
+        total = stored_solutions(run)
+        positions = np.unique(np.linspace(0, max(0, total - 1), spaced).astype(np.int64))
+        for rows in run.batches("solutions"):
+            for name, _ in run.puzzle.columns:
+                self.uses += np.bincount(rows[f"piece_{name}"].to_numpy(), minlength=len(self.uses))
+            firsts = np.flatnonzero(rows["solution_index"].to_numpy() == 0)
+            here = positions - self.solutions
+            wanted = np.union1d(
+                firsts[np.isin(rows["target_id"].to_numpy()[firsts], ids)],
+                here[(here >= 0) & (here < len(rows))],
+            )
+            if len(wanted):
+                self._kept.append(rows.take(wanted))
+            self.solutions += len(rows)
+
+    def kept(self) -> Iterator[Solution]:
+        for rows in self._kept:
+            for batch in rows.to_batches(1024):
+                yield from map(self._run.solution, batch.to_pylist())

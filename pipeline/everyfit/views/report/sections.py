@@ -1,0 +1,120 @@
+"""What each kind of run puts on the page. A template shows its section if it is given the data."""
+
+from typing import Any
+
+import numpy as np
+
+from everyfit.puzzles.packing import Packing
+from everyfit.puzzles.terrain import Terrain
+from everyfit.store.reading import Stored
+from everyfit.views.report import charts, facts, pictures
+from everyfit.views.report.counts import Counts, read_counts
+from everyfit.views.report.designs import pool_pictures, read_designs
+from everyfit.views.report.grid import Grid
+from everyfit.views.report.habits import Habits
+from everyfit.views.report.scan import Scan
+from everyfit.views.report.spread import bars
+from everyfit.views.report.timings import read_timings
+from everyfit.views.solution import Solution
+from everyfit.views.svg.kinds import painter_for
+
+SAMPLES = 12  # solutions shown of a lone target
+PHONE_COLUMNS = 16
+
+
+class Sections:
+    def __init__(self, run: Stored) -> None:
+        self.run, self.noun = run, facts.target_noun(run)
+        self.shown: dict[str, Any] = {}  # for the templates
+        self.charts: dict[str, Any] = {}  # by the id of the element that holds each
+        self.explorer: dict[str, Any] | None = None  # for the page's script
+        if run.record.command == "design":
+            self._designs()
+        else:
+            self._solutions()
+        if (timings := read_timings(run)).stages:
+            self.shown["timings"], self.charts["workers"] = timings, charts.worker_times(timings)
+
+    def _designs(self) -> None:
+        run, designs = self.run, read_designs(self.run)
+        self.shown.update(
+            figures=facts.design_figures(run, designs),
+            cautions=facts.cautions(run, None),
+            designs=designs,
+            pool=pool_pictures(run.puzzle),
+        )
+        if designs.best:
+            self._spread(designs.spread, f"{self.noun}s solved", "set")
+
+    def _solutions(self) -> None:
+        run, puzzle, counts = self.run, self.run.puzzle, read_counts(self.run)
+        several = run.record.examined > 1
+        if several and isinstance(puzzle, Packing):
+            scan = self._labelled(puzzle)
+        elif several and isinstance(puzzle, Terrain):
+            scan = self._boards(counts)
+        else:
+            scan = self._lone(counts)
+        self.shown.update(
+            figures=facts.run_figures(run, counts, scan.solutions),
+            cautions=facts.cautions(run, counts),
+            counts=counts,
+            habits=Habits(run, scan) if scan.solutions else None,
+        )
+        if several and counts.solvable:
+            self._spread({value: n for value, n in counts.spread.items() if value}, "solutions", self.noun)
+
+    def _spread(self, spread: dict[int, int], across: str, noun: str) -> None:
+        found = bars(spread, self.run.job.options.limit)
+        self.shown["spread"] = {"bars": found, "across": across, "noun": noun}
+        self.charts["histogram"] = charts.histogram(found, across, noun)
+
+    def _labelled(self, puzzle: Packing) -> Scan:
+        grid = Grid(self.run, puzzle)
+        scan = Scan(self.run, grid.drawn, 0)
+        album, boards = pictures.album(puzzle, scan.kept())
+        across, down = grid.across, grid.down
+        turned = len(across) > max(PHONE_COLUMNS, len(down))
+        self.shown["grid"] = grid
+        self.charts["heatmap-wide"] = charts.heatmap(across, down, narrow=False)
+        self.charts["heatmap-narrow"] = charts.heatmap(*((down, across) if turned else (across, down)), True)
+        self.explorer = {
+            "across": across,
+            "down": down,
+            "turned": turned,
+            "noun": self.noun,
+            "solution": "distinct solution" if self.run.job.options.distinct else "solution",
+            "layers": grid.layers(boards),
+            "dates": grid.dates(),
+            "album": album,
+        }
+        return scan
+
+    def _boards(self, counts: Counts) -> Scan:
+        run, examples = self.run, pictures.examples(counts)
+        targets = [target for listed in examples.values() for target in listed]
+        scan = Scan(run, np.array([target.id for target in targets], np.int64), 0)
+        bare = [Solution(run.puzzle, target.labels, target.id, 0, {}) for target in examples["No solution"]]
+        drawn = pictures.gallery(run.puzzle, [*scan.kept(), *bare])
+        share, total = facts.solvable_share(run, counts), facts.examined(run, counts)
+        self.shown.update(
+            examples=examples,
+            boards={figure.solution.target_id: figure.svg for figure in drawn},
+            share=share,
+            examined=total,
+            interval=facts.interval(share, total)
+            if share is not None and total and run.job.options.random
+            else None,
+        )
+        return scan
+
+    def _lone(self, counts: Counts) -> Scan:
+        run = self.run
+        scan = Scan(run, np.zeros(0, np.int64), SAMPLES)
+        bare = [Solution(run.puzzle, target.labels, target.id, 0, {}) for target in counts.unsolvable]
+        painter = painter_for(run.puzzle)
+        self.shown.update(
+            samples=pictures.gallery(run.puzzle, [*scan.kept(), *bare]),
+            breadth=painter.layout.width * painter.size,
+        )
+        return scan
