@@ -23,7 +23,7 @@ PALETTE = (
 )
 # Paler than any piece, since pieces are drawn over them.
 GROUNDS = {"land": "#E9E2B4", "water": "#BFE0F7", "occupied": "#F6F6F6"}
-TINTS = ("#CCDDAA", "#FFD9D9", "#D5D5F5", "#FFF3C4", "#C8F0EA", "#D6D6D6", "#F5D5B5", "#F0D5F0")
+TINTS = ("#FFF3C4", "#D5D5F5", "#CCDDAA", "#FFD9D9", "#C8F0EA", "#D6D6D6", "#F5D5B5", "#F0D5F0")
 
 
 def piece_colours(solution: Solution) -> dict[str, str]:

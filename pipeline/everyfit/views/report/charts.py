@@ -9,7 +9,8 @@ from typing import Any
 
 from bokeh import models
 from bokeh.embed import json_item
-from bokeh.palettes import Viridis256
+from bokeh.models.annotations.legends import ColorBar
+from bokeh.palettes import YlGnBu9, interp_palette
 from bokeh.plotting import figure
 
 from everyfit.views.report.spread import Bar
@@ -17,6 +18,7 @@ from everyfit.views.report.timings import COLOURS, Timings
 from everyfit.views.svg.text import INK, clean
 
 MUTED, RULE = "#566070", "#e3e6eb"
+SHADES = interp_palette(YlGnBu9[-2::-1], 128)  # ever darker, so it reads without colour too
 STEEP = 1000  # bars this far apart need a logarithmic axis
 CELL_COLUMNS = ("x", "y", "count", "text")
 MARKS = ("none", "short", "unreal", "chosen")
@@ -102,6 +104,7 @@ def worker_times(timings: Timings) -> Any:
     # Threads of one machine differ only at the end of their names.
     names = [name if len(name) <= 20 else f"…{name[-19:]}" for name in timings.workers]
     _name_ticks(chart.yaxis, names, rows, 20)
+    chart.xaxis.formatter.use_scientific = False
     chart.x_range.start, chart.ygrid.visible, chart.xaxis.ticker.desired_num_ticks = 0, False, 4
     return json_item(chart)
 
@@ -118,13 +121,22 @@ def heatmap(across: Sequence[str], down: Sequence[str], narrow: bool) -> Any:
         x_axis_location="above",
         min_border_right=20,
     )
-    shades = models.LinearColorMapper(Viridis256[::-1], low=0, high=1, nan_color="#ffffff", name="shades")
+    shades = models.LinearColorMapper(palette=SHADES, low=0, high=1, nan_color="#f1f2f4", name="shades")
     cells = models.ColumnDataSource({column: [] for column in CELL_COLUMNS}, name="cells")
     fill = {"field": "count", "transform": shades}
     _hover(chart, [chart.rect("x", "y", 1, 1, source=cells, fill_color=fill, line_color="white")])
     none, short, unreal, chosen = (models.ColumnDataSource({"x": [], "y": []}, name=name) for name in MARKS)
     chart.rect(
-        "x", "y", 1, 1, source=unreal, color="white", fill_alpha=0.55, hatch_pattern="/", hatch_color=MUTED
+        "x",
+        "y",
+        1,
+        1,
+        source=unreal,
+        color="white",
+        fill_alpha=0.5,
+        hatch_alpha=0.6,
+        hatch_pattern="/",
+        hatch_color=INK,
     )
     chart.scatter("x", "y", source=none, marker="x", size=pitch / 2, line_color=INK, line_width=2)
     chart.scatter(
@@ -132,7 +144,7 @@ def heatmap(across: Sequence[str], down: Sequence[str], narrow: bool) -> Any:
     )
     for colour, width in ("white", 6), (INK, 3):
         chart.rect("x", "y", 1, 1, source=chosen, fill_color=None, line_color=colour, line_width=width)
-    scale = models.ColorBar(color_mapper=shades, height=10, padding=4, major_label_text_color=MUTED)
+    scale = ColorBar(color_mapper=shades, height=10, padding=4, major_label_text_color=MUTED)
     _whole_numbers(scale, 4)
     chart.add_layout(scale, "below")
     _name_ticks(chart.xaxis, across, 16 if narrow else 40, 10)

@@ -12,6 +12,7 @@ from everyfit.puzzles.model import Piece, Puzzle
 from everyfit.store.reading import Stored
 from everyfit.views.colours import PALETTE
 from everyfit.views.report.counts import tally
+from everyfit.views.report.pictures import GALLERY_BYTES
 from everyfit.views.svg.packing import named_shape
 from everyfit.views.svg.painter import opening
 
@@ -37,11 +38,13 @@ def read_designs(run: Stored) -> Designs:
 
 
 def pool_pictures(pool: Puzzle) -> list[tuple[Piece, Markup]]:
-    pictures = []
+    pictures, room = [], GALLERY_BYTES
     for piece, colour in zip(pool.pieces, cycle(PALETTE)):
         step = max(col for (_, _, col), _ in piece.form) + 2
         squares = [(layer * step + col, row) for (layer, row, col), _ in piece.form]
         width, height = ((max(axis) + 1) * SIZE for axis in zip(*squares, strict=True))
         shape = named_shape(piece.name, squares, colour, SIZE)
+        if (room := room - len(shape.encode())) < 0:
+            break
         pictures.append((piece, Markup(f"{opening(0, 0, width, height)}{shape}</svg>")))
     return pictures

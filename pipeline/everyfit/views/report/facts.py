@@ -85,17 +85,17 @@ def cautions(run: Stored, counts: Counts | None) -> list[str]:
     if not record.complete:
         done = sum(task >= 0 for task in run.receipts)
         said.append(
-            f"This run is unfinished: {done:,} of its {plural(record.tasks, 'task')} are done, and the page "
-            "shows only what they stored. The command that began the run finishes it."
+            f"This run is unfinished: it has done {done:,} of {plural(record.tasks, 'task')}, and the page "
+            "shows only what is stored. The command that began the run finishes it."
         )
     if counts and counts.cut:
         said.append(
-            f"{plural(counts.cut, noun)} reached the limit of {plural(options.limit or 0, 'solution')} and may "
-            "have more. Counts that were cut short are marked ≥."
+            f"{plural(counts.cut, noun)} reached the limit of {plural(options.limit or 0, 'solution')} and "
+            "may have more. Counts that were cut short are marked ≥."
         )
     if options.distinct:
         said.append(
-            "Solutions are distinct: those that a symmetry of the board maps onto another count once."
+            "Solutions are distinct: those that a symmetry of the board maps onto each other count once."
         )
     if _filtered(run):
         rule = "a solution" if options.exactly is None else f"exactly {plural(options.exactly, 'solution')}"
@@ -108,9 +108,11 @@ def cautions(run: Stored, counts: Counts | None) -> list[str]:
 def details(run: Stored) -> dict[str, str]:
     record, options = run.record, run.job.options
     layers, rows, cols = run.puzzle.board.box
+    flips = any(piece.flip for piece in run.puzzle.pieces)
     known = {
         "Puzzle": f"{run.puzzle.kind}, {plural(len(run.puzzle.columns), 'piece')} on "
         f"{plural(len(run.puzzle.board.cells), 'cell')} ({rows}x{cols}{f'x{layers}' * (layers > 1)})",
+        "Flipping": "off" * (layers == 1 and run.puzzle.kind != "edges" and not flips),
         "Where": "; ".join(f"{name} = {', '.join(labels)}" for name, labels in options.where.items()),
         "Boards": "all of them"
         if options.all_boards

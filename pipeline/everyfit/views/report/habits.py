@@ -14,9 +14,9 @@ from everyfit.views.svg.packing import cell_labels
 from everyfit.views.svg.painter import opening
 from everyfit.views.svg.text import fitted
 
-# ColorBrewer's blues: one hue, so only lightness matters, and none too dark for the labels.
-SHADES = ("#f7fbff", "#deebf7", "#c6dbef", "#9ecae1", "#6baed6", "#4292c6")
-NEVER = "#e9e5dc"
+# One hue, so only lightness matters, and none too dark for the labels.
+SHADES = ("#eff3ff", "#d6e4f4", "#b7d3ea", "#93c3df", "#6baed6", "#4292c6")
+NEVER = "#ffffff"
 SIZE = 24
 
 
@@ -30,7 +30,7 @@ class Habits:
     def __init__(self, run: Stored, scan: Scan) -> None:
         puzzle = run.puzzle
         self._layout = lay_out(puzzle.board)
-        self.wide = self._layout.width > 12
+        self.wide = self._layout.width > 10
         words = cell_labels(puzzle) if isinstance(puzzle, Packing) else {}
         # Drawn once, and used by every map.
         self.labels = Markup(

@@ -13,7 +13,7 @@ from everyfit.views.svg.kinds import painter_for
 from everyfit.views.svg.text import clean
 
 # With the charting library, the counts and the maps of the pieces, these keep a page under 5 MB.
-ALBUM_BYTES, GALLERY_BYTES = 1_800_000, 1_200_000
+ALBUM_BYTES, GALLERY_BYTES = 1_500_000, 1_200_000
 EXAMPLES = 4  # of each sort of board
 
 

@@ -18,7 +18,7 @@ from everyfit.views.report.timings import read_timings
 from everyfit.views.solution import Solution
 from everyfit.views.svg.kinds import painter_for
 
-SAMPLES = 12  # solutions shown of a lone target
+SAMPLES = 6  # solutions shown of a lone target
 PHONE_COLUMNS = 16
 
 

@@ -34,9 +34,8 @@ function explore({ across, down, turned, noun, solution, layers, dates, album },
 
   function showLayer() {
     const { counts, short } = layers[layer];
-    // Single layers share a scale, so that switching between them compares like with like.
-    const peers = layer ? layers.slice(1) : [layers[0]];
-    const high = peers.flatMap((each) => each.counts).reduce((most, count) => Math.max(most, count), 1);
+    // Each layer has its own scale: on a shared one, a hard weekday would be all one shade.
+    const high = counts.reduce((most, count) => Math.max(most, count), 1);
     for (const chart of [wide, narrow]) chart.get_model_by_name("shades").high = high;
     fill("cells", cells, {
       count: counts.map((count) => count || NaN),
