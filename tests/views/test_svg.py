@@ -123,9 +123,16 @@ def test_tiles_show_their_edges_and_matching_edges_share_a_colour(stored):
 def test_names_stay_text(stored, name):
     picture = parse(first(stored(name)).svg())
     assert {"<script>", "a&b"} <= set(words(picture))
-    assert {element.tag for element in picture.iter()} <= set(
-        ["svg", "title", "path", "rect", "circle", "g", "text", "tspan"]
-    )
+    assert {element.tag for element in picture.iter()} <= {
+        "svg",
+        "title",
+        "path",
+        "rect",
+        "circle",
+        "g",
+        "text",
+        "tspan",
+    }
 
 
 def test_labels_stay_text_even_if_xml_cannot_hold_them(stored):

@@ -124,7 +124,8 @@ def heatmap(across: Sequence[str], down: Sequence[str], narrow: bool) -> Any:
     shades = models.LinearColorMapper(palette=SHADES, low=0, high=1, nan_color="#f1f2f4", name="shades")
     cells = models.ColumnDataSource({column: [] for column in CELL_COLUMNS}, name="cells")
     fill = {"field": "count", "transform": shades}
-    _hover(chart, [chart.rect("x", "y", 1, 1, source=cells, fill_color=fill, line_color="white")])
+    gaps = "white" if max(len(across), len(down)) <= 40 else None  # they would swallow smaller squares
+    _hover(chart, [chart.rect("x", "y", 1, 1, source=cells, fill_color=fill, line_color=gaps)])
     none, short, unreal, chosen = (models.ColumnDataSource({"x": [], "y": []}, name=name) for name in MARKS)
     chart.rect(
         "x",

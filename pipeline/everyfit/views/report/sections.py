@@ -55,7 +55,9 @@ class Sections:
             scan = self._boards(counts)
         else:
             scan = self._lone(counts)
+        painter = painter_for(puzzle)
         self.shown.update(
+            breadth=painter.layout.width * painter.size,
             figures=facts.run_figures(run, counts, scan.solutions),
             cautions=facts.cautions(run, counts),
             counts=counts,
@@ -112,9 +114,5 @@ class Sections:
         run = self.run
         scan = Scan(run, np.zeros(0, np.int64), SAMPLES)
         bare = [Solution(run.puzzle, target.labels, target.id, 0, {}) for target in counts.unsolvable]
-        painter = painter_for(run.puzzle)
-        self.shown.update(
-            samples=pictures.gallery(run.puzzle, [*scan.kept(), *bare]),
-            breadth=painter.layout.width * painter.size,
-        )
+        self.shown["samples"] = pictures.gallery(run.puzzle, [*scan.kept(), *bare])
         return scan
