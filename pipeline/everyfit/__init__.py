@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from everyfit import bears, edges
+    from everyfit.api.benchmarks import bench
     from everyfit.api.counts import count
     from everyfit.api.designs import design
     from everyfit.api.hints import Hint, hint
@@ -29,6 +30,7 @@ __all__ = [
     "Solution",
     "__version__",
     "bears",
+    "bench",
     "count",
     "design",
     "edges",
@@ -46,6 +48,7 @@ __all__ = [
 
 # Numba and pandas take longer to import than most commands take to run, so each name loads on first use.
 _HOMES = {
+    "api.benchmarks": ["bench"],
     "api.counts": ["count"],
     "api.designs": ["design"],
     "api.hints": ["Hint", "hint"],

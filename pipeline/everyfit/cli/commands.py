@@ -10,6 +10,7 @@ from typer import Argument, Context, Option
 
 import everyfit
 from everyfit.cli import options as o
+from everyfit.cli.bench import bench
 from everyfit.cli.options import keywords
 from everyfit.errors import plural
 
@@ -236,6 +237,9 @@ def report(
 ) -> None:
     """Write a run's report, as one page that works offline."""
     print(everyfit.report(folder, out))
+
+
+app.command()(bench)
 
 
 @app.command("list")

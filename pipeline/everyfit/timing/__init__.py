@@ -1,0 +1,1 @@
+"""The timing report: what is timed, how, and the pages that show it."""

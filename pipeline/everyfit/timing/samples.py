@@ -1,0 +1,119 @@
+"""Timing a method on some of a job's targets, each within a budget of nodes, and scaling up to all."""
+
+import random
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+from everyfit.engines.counting import as_sum, count_each, count_listed
+from everyfit.engines.kinds import make_solver
+from everyfit.engines.sampling import sample
+from everyfit.engines.solver import Solver
+from everyfit.engines.tree import Meter, StoppedError
+from everyfit.puzzles.job import Job
+from everyfit.runner.pool import Threads
+from everyfit.runner.settings import Settings
+from everyfit.timing.measuring import Repeats, Trial, in_process, measure
+from everyfit.timing.records import Basis, Measurement, agree
+
+MEMORY = Settings().memory_bytes
+SEED = 1
+TREE_WIDTH = 500  # paths kept at each level, to estimate a search that was cut off
+
+
+class Searched(NamedTuple):
+    solutions: int | None  # None if it was cut off
+    nodes: int
+
+
+def draw(size: int, wanted: int) -> list[int]:
+    """Positions of targets, the same in every version of Python."""
+    key = random.Random(SEED).random
+    return sorted(sorted(range(size), key=lambda _: key())[:wanted])
+
+
+class Sample:
+    def __init__(self, job: Job, positions: Sequence[int], budget: int | None = None) -> None:
+        self.job, self.positions, self.budget = job, positions, budget
+        self._solver = make_solver(job, MEMORY)
+        self._searched: list[Searched] = []
+
+    def measure(self, row: Measurement, reference: Solver, repeats: Repeats) -> Measurement:
+        """`reference` lists all the solutions of the same targets by another method."""
+        row = measure(row, in_process(lambda: self._run(1 if row.cores == "one" else -1)), repeats)
+        self._check(row, reference)
+        size, cut = self._solver.targets.size, sum(one.solutions is None for one in self._searched)
+        visited = sum(one.nodes for one in self._searched)
+        basis: Basis = "extrapolated" if len(self.positions) < size else "measured"
+        notes = [f"{len(self.positions):,} of {size:,} targets"] if basis == "extrapolated" else []
+        nodes: float = visited
+        if cut:
+            # A tree's size says nothing of where its first solution lies.
+            basis = "cut off" if self.job.options.limit else "estimated"
+            nodes = visited if self.job.options.limit else self._estimate()
+            notes.append(f"{f'{cut} ' * (size > 1)}cut off{', the rest estimated' * (basis == 'estimated')}")
+        return row.but(
+            basis=basis,
+            note=", ".join(notes),
+            times=tuple(seconds * (nodes / visited if cut else 1) for seconds in row.times),
+            whole_nodes=nodes * size / len(self.positions) if row.cores == "one" else None,
+        )
+
+    def _run(self, jobs: int) -> Trial:
+        """Every core does the whole sample, so that a small one keeps any machine busy."""
+        start = time.perf_counter()
+        solver = make_solver(self.job, MEMORY)
+        _ = solver.allowed, solver.symmetry  # the work that targets share must not be scaled up
+        with closing(Threads(solver, jobs)) as pool:
+            workers, ready = pool.workers, time.perf_counter()
+            self._searched, *_ = pool.map(self._search, [self.positions] * workers)
+            searching = time.perf_counter() - ready
+        counts = [one.solutions for one in self._searched]
+        return Trial(
+            ready - start + searching * solver.targets.size / (len(self.positions) * workers),
+            solutions=None if None in counts else sum(filter(None, counts)),
+            nodes=sum(one.nodes for one in self._searched) if jobs == 1 else None,
+        )
+
+    def _search(self, solver: Solver, positions: Sequence[int]) -> list[Searched]:
+        searched = []
+        for position in positions:
+            meter = Meter(budget=self.budget, cancelled=solver.cancelled)
+            batch = solver.targets.batch(position, position + 1, meter)
+            try:
+                limited = solver.options.limit
+                count = (
+                    count_listed(solver, batch, None, meter) if limited else count_each(solver, batch, meter)
+                )
+            except StoppedError:
+                count = None
+            searched.append(Searched(count, meter.nodes))
+        return searched
+
+    def _check(self, row: Measurement, reference: Solver) -> None:
+        for position, one in zip(self.positions, self._searched, strict=True):
+            if one.solutions is not None:
+                batch = reference.targets.batch(position, position + 1, Meter())
+                count = count_listed(reference, batch, None, Meter())
+                answers = {
+                    row.key: one.solutions,
+                    reference.engine: min(count, self.job.options.limit or count),
+                }
+                agree(f"target {batch.ids[0]} of {row.workload}", answers)
+
+    def _estimate(self) -> float:
+        """The nodes of the sample had nothing been cut off."""
+        solver, nodes = self._solver, 0.0
+        for position, one in zip(self.positions, self._searched, strict=True):
+            trees = []
+            if one.solutions is None:
+                code = solver.targets.batch(position, position + 1, Meter()).codes[0]
+                parts = as_sum(solver, code)
+                trees = (
+                    [solver.tree(code, share.allowed) for share in parts.shares]
+                    if parts
+                    else [solver.listing_tree(code)]
+                )
+            nodes += max(one.nodes, sum(sample(tree, TREE_WIDTH).nodes for tree in trees))
+        return nodes
