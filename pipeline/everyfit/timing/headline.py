@@ -125,12 +125,12 @@ class Headline:
                 _baseline("edges", "edges.c"), lambda: self.baselines.run("edges", [tiles.side] * 2, text)
             )
         )
-        row = _row("edges", f"Edges, framed 6x6 with {tiles.colours} colours, one core", beside=plain.key)
+        row = _row("edges", f"{tiles.title}, one core", beside=plain.key)
         yield (ours := self._count(row, tiles.document()))
         agree("the framed tiles", {"count": ours.solutions, "edges.c": plain.solutions})
         if not self.size.quick:
             yield (one := self._count(_baseline("edges-long", "one core"), long.document()))
-            title = f"Edges, framed 6x6 with {long.colours} colours, all cores"
+            title = f"{long.title}, all cores"
             yield (
                 every := self._count(_row("edges-long", title, cores="all", beside=one.key), long.document())
             )

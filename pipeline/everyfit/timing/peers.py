@@ -4,6 +4,7 @@ import logging
 import re
 import shlex
 import shutil
+import warnings
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -78,7 +79,8 @@ def time_peer(peer: Peer, solutions: str | None, scratch: Path, repeats: Repeats
 
 def time_xcover(row: Measurement, repeats: Repeats) -> Measurement:
     try:
-        from xcover import covers
+        with warnings.catch_warnings(action="ignore"):  # its first import compiles, and warns of casts
+            from xcover import covers
     except ImportError:
         return row.skipped("xcover is not installed")
     options, items = _pentomino_cover()

@@ -28,7 +28,8 @@ def run_bench(size: Size, peers: Sequence[Peer], progress: bool) -> Report:
     start, rows = time.perf_counter(), []
     with tempfile.TemporaryDirectory(prefix="everyfit-bench-") as scratch:
         headline = Headline(size, Path(scratch), peers)
-        for row in chain(headline.rows(), *(climb(ladder, size.ladder) for ladder in ladders(size))):
+        rungs = (row for ladder in ladders(size) for row in climb(ladder, size.ladder))
+        for row in chain(headline.rows(), rungs):
             rows.append(row)
             if not row.times:
                 log.warning("%s is not measured: %s.", row.key, row.note)

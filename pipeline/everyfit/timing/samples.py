@@ -3,7 +3,8 @@
 import random
 import time
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from everyfit.engines.counting import as_sum, count_each, count_listed
@@ -27,6 +28,14 @@ class Searched(NamedTuple):
     nodes: int
 
 
+class Pass(NamedTuple):
+    """One core's way through the sample."""
+
+    start: float
+    end: float
+    searched: list[Searched]
+
+
 def draw(size: int, wanted: int) -> list[int]:
     """Positions of targets, the same in every version of Python."""
     key = random.Random(SEED).random
@@ -44,52 +53,50 @@ class Sample:
         row = measure(row, in_process(lambda: self._run(1 if row.cores == "one" else -1)), repeats)
         self._check(row, reference)
         size, cut = self._solver.targets.size, sum(one.solutions is None for one in self._searched)
-        visited = sum(one.nodes for one in self._searched)
         basis: Basis = "extrapolated" if len(self.positions) < size else "measured"
         notes = [f"{len(self.positions):,} of {size:,} targets"] if basis == "extrapolated" else []
-        nodes: float = visited
         if cut:
-            # A tree's size says nothing of where its first solution lies.
             basis = "cut off" if self.job.options.limit else "estimated"
-            nodes = visited if self.job.options.limit else self._estimate()
             notes.append(f"{f'{cut} ' * (size > 1)}cut off{', the rest estimated' * (basis == 'estimated')}")
         return row.but(
             basis=basis,
             note=", ".join(notes),
-            times=tuple(seconds * (nodes / visited if cut else 1) for seconds in row.times),
-            whole_nodes=nodes * size / len(self.positions) if row.cores == "one" else None,
+            whole_nodes=self._nodes * size / len(self.positions) if row.cores == "one" else None,
         )
 
     def _run(self, jobs: int) -> Trial:
         """Every core does the whole sample, so that a small one keeps any machine busy."""
         start = time.perf_counter()
         solver = make_solver(self.job, MEMORY)
-        _ = solver.allowed, solver.symmetry  # the work that targets share must not be scaled up
+        # The work that targets share must not be scaled up, and the first tree brings it about.
+        code = solver.targets.batch(0, 1, Meter()).codes[0]
+        as_sum(solver, code)
+        solver.listing_tree(code)
+        setup = time.perf_counter() - start
         with closing(Threads(solver, jobs)) as pool:
-            workers, ready = pool.workers, time.perf_counter()
-            self._searched, *_ = pool.map(self._search, [self.positions] * workers)
-            searching = time.perf_counter() - ready
-        counts = [one.solutions for one in self._searched]
+            passes = list(pool.map(self._search, [self.positions] * pool.workers))
+        self._searched = passes[0].searched
+        searching = max(one.end for one in passes) - min(one.start for one in passes)
+        visited, counts = sum(one.nodes for one in self._searched), [one.solutions for one in self._searched]
+        scale = solver.targets.size / (len(self.positions) * len(passes))
         return Trial(
-            ready - start + searching * solver.targets.size / (len(self.positions) * workers),
+            setup + searching * scale * (self._nodes / visited if None in counts else 1),
             solutions=None if None in counts else sum(filter(None, counts)),
-            nodes=sum(one.nodes for one in self._searched) if jobs == 1 else None,
+            nodes=visited if jobs == 1 else None,
         )
 
-    def _search(self, solver: Solver, positions: Sequence[int]) -> list[Searched]:
-        searched = []
+    def _search(self, solver: Solver, positions: Sequence[int]) -> Pass:
+        start, searched = time.perf_counter(), []
         for position in positions:
             meter = Meter(budget=self.budget, cancelled=solver.cancelled)
-            batch = solver.targets.batch(position, position + 1, meter)
-            try:
-                limited = solver.options.limit
-                count = (
-                    count_listed(solver, batch, None, meter) if limited else count_each(solver, batch, meter)
-                )
-            except StoppedError:
-                count = None
+            batch, count = solver.targets.batch(position, position + 1, meter), None
+            with suppress(StoppedError):
+                if solver.options.limit:
+                    count = count_listed(solver, batch, None, meter)
+                else:
+                    count = count_each(solver, batch, meter)
             searched.append(Searched(count, meter.nodes))
-        return searched
+        return Pass(start, time.perf_counter(), searched)
 
     def _check(self, row: Measurement, reference: Solver) -> None:
         for position, one in zip(self.positions, self._searched, strict=True):
@@ -102,12 +109,13 @@ class Sample:
                 }
                 agree(f"target {batch.ids[0]} of {row.workload}", answers)
 
-    def _estimate(self) -> float:
-        """The nodes of the sample had nothing been cut off."""
+    @cached_property
+    def _nodes(self) -> float:
+        """Of the sample, had nothing been cut off. A tree's size says nothing of its first solution."""
         solver, nodes = self._solver, 0.0
         for position, one in zip(self.positions, self._searched, strict=True):
             trees = []
-            if one.solutions is None:
+            if one.solutions is None and not solver.options.limit:
                 code = solver.targets.batch(position, position + 1, Meter()).codes[0]
                 parts = as_sum(solver, code)
                 trees = (

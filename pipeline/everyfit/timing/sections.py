@@ -20,7 +20,8 @@ LADDER = (
     "between targets. `--no-prune` turns the flood fill off. For edges, `search` goes row by row and `auto` "
     "picks its order of cells.",
     "Times and Nodes are for the whole work. Visited is the exact number of nodes that one core went "
-    "through, which is the same on every machine. A node is a placement made, or for `sweep` a state.",
+    "through, which is the same on every machine. A node is a placement made; in the sweep of a packing "
+    "puzzle it is a state.",
 )
 SAVINGS = (
     "The nodes and the time without pruning over those with it, on one core and the same targets. Below 1, "
@@ -45,7 +46,8 @@ METHOD = [
     "On all cores, each core does the whole of a sample. One target's search is not split when a limit or a "
     "budget may end it, so those rungs have no time on all cores.",
     "Every count that finished was checked against the other methods for the same work, where there are "
-    "any. A difference stops the command. Of a `--peer`, the report says only whether it prints the same count.",
+    "any. A difference stops the command. Of a `--peer`, the report says only whether the same count is "
+    "near the end of its output.",
 ]
 
 
@@ -92,8 +94,8 @@ def _method(report: Report) -> Section:
     size = QUICK if report.about.quick else DEFAULT
     runs = (
         f"Rows of the first table are run {size.headline.least} to {size.headline.most} times and rungs "
-        f"{size.ladder.least} to {size.ladder.most} times, the shorter ones more often. The whole report took "
-        f"{duration(report.about.seconds)}."
+        f"{size.ladder.least} to {size.ladder.most} times, the shorter ones more often. "
+        f"The whole report took {duration(report.about.seconds)}."
     )
     return Section("Method", points=(runs, *METHOD))
 

@@ -15,8 +15,8 @@ class Framed(NamedTuple):
     seed: int
 
     @property
-    def colours(self) -> int:
-        return self.ring_colours + self.inner_colours
+    def title(self) -> str:
+        return f"Edges, framed {self.side}x{self.side} with {self.ring_colours + self.inner_colours} colours"
 
     def tiles(self) -> list[str]:
         """North, east, south and west of each. No two are alike, as the baseline would count their swaps."""

@@ -2,17 +2,19 @@
 
 from typing import Any, NamedTuple
 
-from everyfit.engines.tree import SLICE
+from everyfit.engines.kinds import make_solver
+from everyfit.engines.tree import SLICE, Meter
 from everyfit.puzzles.documents import Document
 from everyfit.puzzles.job import Job, Options, load_job
 from everyfit.puzzles.library import parse_puzzle
 from everyfit.timing.ladder import Ladder, Slow
 from everyfit.timing.measuring import Repeats
+from everyfit.timing.samples import MEMORY
 from everyfit.timing.tiles import Framed
 
 DATE = "2026-04-08"
 EDGES = Framed(side=6, ring_colours=3, inner_colours=5, seed=4)
-LONG_EDGES = Framed(side=6, ring_colours=2, inner_colours=5, seed=1)
+LONG_EDGES = Framed(side=7, ring_colours=3, inner_colours=7, seed=2)
 Y_PENTOMINO: Document = {
     "kind": "packing",
     "board": "15x15",
@@ -38,6 +40,13 @@ def _job(puzzle: str, **options: Any) -> Job:
     return load_job(puzzle, options)[0]
 
 
+def _solvable_boards(number: int) -> list[str | int]:
+    """Drawn beforehand, since drawing them takes the sweep's index, whatever the engine."""
+    job = _job("bears", random=number, seed=1, solvable=True)
+    codes = make_solver(job, MEMORY).targets.batch(0, number, Meter()).codes
+    return [job.puzzle.labels(code)["board"] for code in codes]
+
+
 def _slices(count: int) -> int:
     """A budget that ends a search after this many slices, which is when budgets are looked at."""
     return count * SLICE - SLICE // 2
@@ -45,7 +54,7 @@ def _slices(count: int) -> int:
 
 def ladders(size: Size) -> list[Ladder]:
     if size.quick:
-        dates, days = _job("calendar", where={"month": "Apr", "day": [6, 7, 8]}), "6 to 8 April"
+        dates, days = _job("calendar", where={"month": "Apr", "day": 8}), "8 April"
         boards, tiles, brief = 50, EDGES._replace(inner_colours=6), Slow(1, _slices(1), _slices(1))
         calendar = {("pieces", "first"): brief._replace(targets=2), ("pieces", "all"): brief}
         calendar["search", "all"] = Slow(3)
@@ -62,7 +71,7 @@ def ladders(size: Size) -> list[Ladder]:
             ("pieces", "first"): Slow(1, _slices(20), _slices(6)),
             ("pieces", "all"): Slow(1, _slices(6), _slices(1)),
         }
-    bears = _job("bears", random=boards, seed=1, solvable=True)
+    bears = _job("bears", boards=_solvable_boards(boards))
     return [
         Ladder("calendar", f"Calendar, {days}", dates, ENGINES, calendar),
         Ladder("bears", f"Bears, {boards} solvable boards", bears, ENGINES),
@@ -75,7 +84,7 @@ def ladders(size: Size) -> list[Ladder]:
         ),
         Ladder(
             "edges",
-            f"Edges, framed 6x6 with {tiles.colours} colours",
+            tiles.title,
             Job(parse_puzzle({"name": "edges"} | tiles.document()), Options()),
             ("search", "auto"),
         ),
