@@ -57,7 +57,9 @@ class Sample:
         notes = [f"{len(self.positions):,} of {size:,} targets"] if basis == "extrapolated" else []
         if cut:
             basis = "cut off" if self.job.options.limit else "estimated"
-            notes.append(f"{f'{cut} ' * (size > 1)}cut off{', the rest estimated' * (basis == 'estimated')}")
+            notes.append(f"{cut} cut off" if len(self.positions) > 1 else "cut off")
+        if basis == "estimated":
+            notes.append("the rest estimated")
         return row.but(
             basis=basis,
             note=", ".join(notes),

@@ -11,8 +11,8 @@ from everyfit.timing.workloads import DEFAULT, QUICK
 
 MARKS = (
     "Ratio is the other time over everyfit's, so above 1 everyfit is faster. Times are medians, ± half the "
-    "range of the runs. `~` marks a figure that is extrapolated or estimated. `>` marks one from a search "
-    "that was cut off, and `<` a ratio to one."
+    "range of the runs. `~` marks a figure that is extrapolated or estimated. `>` and `<` mark a bound, "
+    "from a search that was cut off."
 )
 LADDER = (
     "Each method counts the same work: the first solution of every target, and then all. `pieces` takes the "
@@ -38,13 +38,15 @@ METHOD = [
     "xcover runs warm in the same process, on a ready list of placements with the X kept to one quarter of "
     "the board. A program given with `--peer` is timed as a whole process, start-up included, while "
     "everyfit's count beside it is warm and in-process. That favours everyfit where times are short.",
-    "The framed tile sets are generated from fixed seeds.",
+    "The framed tile sets and the bears' boards are generated from fixed seeds.",
     "Slow rungs take a seeded sample of the targets, with a budget of nodes for each, and are scaled up. The "
     "spread shows the noise of the timing, not the error of the sample, which is large for a few targets. "
     "Where a search for all solutions is cut off, its nodes are estimated by sampling the tree, and its time "
     "from the rate up to the cut.",
     "On all cores, each core does the whole of a sample. One target's search is not split when a limit or a "
     "budget may end it, so those rungs have no time on all cores.",
+    "Small work is one task, and gains nothing from more cores. Nor does "
+    "the sweep of a packing puzzle, whose graph is built on one.",
     "Every count that finished was checked against the other methods for the same work, where there are "
     "any. A difference stops the command. Of a `--peer`, the report says only whether the same count is "
     "near the end of its output.",

@@ -14,7 +14,7 @@ from everyfit.timing.tiles import Framed
 
 DATE = "2026-04-08"
 EDGES = Framed(side=6, ring_colours=3, inner_colours=5, seed=4)
-LONG_EDGES = Framed(side=7, ring_colours=3, inner_colours=7, seed=2)
+LONG_EDGES = Framed(side=7, ring_colours=5, inner_colours=6, seed=1)
 Y_PENTOMINO: Document = {
     "kind": "packing",
     "board": "15x15",
@@ -32,7 +32,7 @@ class Size(NamedTuple):
     random_boards: int
 
 
-DEFAULT = Size(False, Repeats(3, 7, 1.5), Repeats(2, 5, 0.3), 53, 10_000_000)
+DEFAULT = Size(False, Repeats(3, 7, 1.0), Repeats(2, 5, 0.2), 53, 10_000_000)
 QUICK = Size(True, Repeats(1, 3, 0.3), Repeats(1, 3, 0.03), 157, 1_000_000)
 
 
@@ -63,8 +63,8 @@ def ladders(size: Size) -> list[Ladder]:
         dates, days = _job("calendar"), "all dates"
         boards, tiles = 500, EDGES
         calendar = {
-            ("pieces", "first"): Slow(6, _slices(6), _slices(6)),
-            ("pieces", "all"): Slow(2, _slices(6), _slices(20)),
+            ("pieces", "first"): Slow(4, _slices(5), _slices(5)),
+            ("pieces", "all"): Slow(1, _slices(6), _slices(20)),
             ("search", "all"): Slow(16),
         }
         pentominoes = {
