@@ -11,6 +11,7 @@ of states at each depth, lists all their moves, and then makes those, keeping th
 
 from typing import Any, NamedTuple
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 
@@ -19,6 +20,8 @@ from everyfit_kernels.jit import Ints, Words, kernel, step
 from everyfit_kernels.walk import FINISHED, NODES, PAUSED, STARTED, TOP, Walk, report
 
 QUAD = 4  # words that one instruction moves
+SLACK_BITS, SLACKS = 10, 6
+GATHER = sum(1 << 64 - SLACKS - (SLACK_BITS - 1) * (counter + 1) for counter in range(SLACKS))
 SLOT = (1 << 24) - 1
 # After a state's words, a row of the stack has the move that led to it. The other two columns are a list
 # of their own, of entries: faces that can come next, and `row << 24 | bank << 6` of the state they follow.
@@ -30,14 +33,14 @@ class Tiles(NamedTuple):
     """A slot is `step * faces + face`."""
 
     steps: Ints  # [step] its first and last bank, its known sides, then for each its word, shift and row of `meets`
-    offered: Words  # [step, bank] the faces that may lie there
+    offered: Words  # [step, counters with slack, bank] the faces that may lie there
     meets: Words  # [bank, side << label bits | label] the faces that may have that label beyond that side
     keeps: Words  # [step] the bits of the state that outlast it
     takes: Words  # [slot]
     empty: Words  # the state of the empty board
     label_mask: int
     slack_word: int
-    guards: int  # a bit above each counter of slack, which falls when that is overdrawn
+    guards: int  # a bit above each counter of slack, which falls when that is used up
     batch: int  # rows of the stack for each depth
 
 
@@ -62,9 +65,16 @@ def _meeting(tiles: Tiles, state: Words, at: int, bank: int, known: int) -> int:
 
 
 @step
+def _spare(tiles: Tiles, state: Words) -> int:
+    """Which counters still have slack, as a small number. The product gathers their guard bits at the top."""
+    gathered = np.uint64(state[tiles.slack_word] & tiles.guards) * np.uint64(GATHER)
+    return int(np.int64(gathered >> np.uint64(64 - SLACKS)))
+
+
+@step
 def suiting(tiles: Tiles, state: Words, at: int, bank: int) -> int:
     """The fit test: the free faces of a bank that agree with all the neighbours placed before step `at`."""
-    faces: int = tiles.offered[at, bank] & state[bank]
+    faces: int = tiles.offered[at, _spare(tiles, state), bank] & state[bank]
     for known in range(tiles.steps[at, 2]):
         faces &= _meeting(tiles, state, at, bank, known)
     return faces
@@ -103,51 +113,42 @@ def _list_moves(
 
 
 @step
-def _admit_usual(tiles: Tiles, stack: Words, at: int, first: int, end: int) -> int:
-    """`_admit` for many rows, with one bank, two known sides and no slack, so that all is in registers."""
-    plan, mask, words, entry = tiles.steps[at], tiles.label_mask, tiles.keeps.shape[1], first
-    bank, word_a, shift_a, word_b, shift_b = plan[0], plan[3], plan[4], plan[6], plan[7]
-    offered, meets_a, meets_b = (
-        tiles.offered[at, bank],
-        tiles.meets[bank, plan[5] :],
-        tiles.meets[bank, plan[8] :],
-    )
+def _admit_usual(tiles: Tiles, stack: Words, at: int, first: int, end: int, banks: int, slack: bool) -> int:
+    """`_admit` for many rows with two known sides. Constant `banks` and `slack` make a loop of their own."""
+    plan, mask, words = tiles.steps[at], tiles.label_mask, tiles.keeps.shape[1]
+    low, word_a, shift_a, word_b, shift_b = plan[0], plan[3], plan[4], plan[6], plan[7]
+    offered, entry, known_a, known_b = tiles.offered[at], first, plan[5], plan[8]
     for row in range(first, end):
         state = stack[row]
-        faces = (
-            offered
-            & state[bank]
-            & meets_a[state[word_a] >> shift_a & mask]
-            & meets_b[state[word_b] >> shift_b & mask]
-        )
-        stack[entry, words + FACES], stack[entry, words + STATE] = faces, row << 24 | bank << 6
-        entry += faces != 0
+        label_a, label_b = state[word_a] >> shift_a & mask, state[word_b] >> shift_b & mask
+        spare = _spare(tiles, state) if slack else 0
+        for offset in range(banks):
+            bank = low + offset
+            faces = tiles.meets[bank, known_a + label_a] & tiles.meets[bank, known_b + label_b]
+            faces &= offered[spare, bank] & state[bank]
+            stack[entry, words + FACES], stack[entry, words + STATE] = faces, row << 24 | bank << 6
+            entry += faces != 0
     return entry
 
 
 @step
-def _make_moves(tiles: Tiles, stack: Words, moves: Words, at: int, first: int, last: bool) -> tuple[int, int]:
-    """Make moves into the batch at row `first`. Returns the end of its entries, and the moves that were legal."""
-    words, entry, legal = tiles.keeps.shape[1], first, 0
+def _make_moves(tiles: Tiles, stack: Words, moves: Words, at: int, first: int, last: bool) -> int:
+    """Make moves into the batch at row `first`. Returns the end of its entries."""
+    words, end, entry = tiles.keeps.shape[1], first + len(moves), first
     for word in range(0, words, QUAD):
-        for move in range(len(moves)):
-            _move_quad(
-                stack, first + move, moves[move] >> 24, tiles.keeps, at, tiles.takes, moves[move] & SLOT, word
-            )
-            stack[first + move, words + MOVE] = moves[move]
-    if (
-        not (last or tiles.guards)
-        and tiles.steps[at + 1, 0] == tiles.steps[at + 1, 1]
-        and tiles.steps[at + 1, 2] <= 2
-    ):
-        return _admit_usual(tiles, stack, at + 1, first, first + len(moves)), len(moves)
-    for row in range(first, first + len(moves)):
-        affordable = not ~stack[row, tiles.slack_word] & tiles.guards
+        for index in range(len(moves)):
+            move = moves[index]
+            _move_quad(stack, first + index, move >> 24, tiles.keeps, at, tiles.takes, move & SLOT, word)
+            stack[first + index, words + MOVE] = move
+    if not last and tiles.steps[at + 1, 2] <= 2:
+        banks = tiles.steps[at + 1, 1] - tiles.steps[at + 1, 0] + 1
+        if banks == 1 and not tiles.guards:
+            return _admit_usual(tiles, stack, at + 1, first, end, 1, False)
+        return _admit_usual(tiles, stack, at + 1, first, end, banks, True)
+    for row in range(first, end):
         stack[entry, words + STATE] = row << 24
-        listed = entry + 1 if last else _admit(tiles, stack, row, at + 1, entry)
-        entry = listed if affordable else entry
-        legal += affordable
-    return entry, legal
+        entry = entry + 1 if last else _admit(tiles, stack, row, at + 1, entry)
+    return entry
 
 
 @step
@@ -197,8 +198,8 @@ def match_edges(tiles: Tiles, walk: Walk, moves: Words, budget: int) -> int:
             stack[depth, 0], count = _list_moves(
                 tiles, stack, moves, depth, stack[depth, 0], stack[depth, 1], most
             )
-            entry, legal = _make_moves(tiles, stack, moves[:count], depth, first, last)
-            nodes += legal
+            entry = _make_moves(tiles, stack, moves[:count], depth, first, last)
+            nodes += count
             depth += 1
             stack[depth, 0], stack[depth, 1] = first, entry
     cursor[TOP], cursor[NODES] = depth + 1, nodes

@@ -87,7 +87,9 @@ def test_a_label_can_say_its_group(write):
             "h:1 h:2 #/m:1 m:2 #", 'A = { shape = "##", count = 2 }', 'targets = { h = "1 2", m = [1, 2] }'
         )
     )
-    assert [solution.labels for solution in everyfit.iter_solutions(path)] == [{"h": 1, "m": 1}] * 2
+    assert [solution.labels for solution in everyfit.iter_solutions(path)] == [{"h": 1, "m": 1}] * 2 + [
+        {"h": 2, "m": 2}
+    ]
 
 
 @pytest.mark.parametrize(

@@ -47,10 +47,11 @@ def test_a_killed_run_resumes_to_the_same_tables(cli, tmp_path, puzzle, stop):
     assert everyfit.verify(broken) == []
 
 
-@pytest.mark.parametrize("puzzle", ["a-puzzle-a-day", "soma"])
-@pytest.mark.parametrize("overwrite", [False, True])
+@pytest.mark.parametrize(
+    ("puzzle", "overwrite"), [("soma", False), ("soma", True), ("pentominoes-3x20", False)]
+)
 def test_a_full_disk_at_any_rename_loses_nothing(tmp_path, monkeypatch, puzzle, overwrite):
-    monkeypatch.setattr("everyfit.runner.plan.TASK_CELLS", 60_000 if puzzle != "soma" else 30_000)
+    monkeypatch.setattr("everyfit.runner.plan.TASK_CELLS", 30_000)
     options, replace = {"engine": "search", "jobs": 1}, Path.replace
     renames = []
     monkeypatch.setattr(Path, "replace", lambda *paths: renames.append(replace(*paths)))
@@ -95,7 +96,9 @@ def test_a_run_that_cannot_fit_is_refused_at_once(write, tmp_path):
     assert len(everyfit.run(puzzle, out=tmp_path / "run", limit=1000).solutions()) == 1000
 
 
-@pytest.mark.parametrize("puzzle", ["a-puzzle-a-day", "pentominoes-5x12"])
+@pytest.mark.parametrize(
+    "puzzle", ["a-puzzle-a-day", Path(__file__).parents[2] / "data/tetrominoes-twice-5x8.toml"]
+)
 def test_rows_depend_on_neither_jobs_nor_memory(tmp_path, small_tasks, puzzle):
     assert everyfit.run(puzzle, out=tmp_path / "a", jobs=1).info["tasks"] > 1
     everyfit.run(puzzle, out=tmp_path / "b", jobs=3, memory="1MB")

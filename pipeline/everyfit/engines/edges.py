@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from everyfit.engines.faces import SLACKS, Faces, Joints
+from everyfit.engines.faces import Faces, Joints
 from everyfit.engines.once import once
 from everyfit.engines.sampling import sample
 from everyfit.engines.solver import Solver
@@ -14,9 +14,10 @@ from everyfit.engines.tree import Tree
 from everyfit.puzzles.edges import SIDES, Edges
 from everyfit.puzzles.job import Job
 from everyfit.puzzles.model import Codes
+from everyfit_kernels.edges import SLACKS
 from everyfit_kernels.jit import Flags, Ints
 
-QUICK_SEARCH = 200_000  # nodes; a better order would save less than finding it costs
+QUICK_SEARCH = 40_000_000  # nodes; a better order would save less than finding it costs
 
 
 def cell_orders(points: list[tuple[int, int]]) -> list[list[int]]:
@@ -28,6 +29,7 @@ def cell_orders(points: list[tuple[int, int]]) -> list[list[int]]:
         return (ring, 0, row + col) if row == ring or col == right - ring else (ring, 1, -row - col)
 
     keys: list[Callable[[int, int], tuple[int, ...]]] = [
+        lambda row, col: (row, col) if right <= bottom else (col, row),  # along the short side
         lambda row, col: (row, col),
         lambda row, col: (col, row),
         spiral,
@@ -121,12 +123,14 @@ class EdgesSolver(Solver):
 
     def _best_tree(self, allowed: Flags) -> Tree:
         """Sample the orders, and the better ones again more closely while that costs little beside the search."""
-        slacks = self.slacks(allowed) if self.options.prune else []
+        slacks = (
+            [(max(0, slack), costs) for slack, costs in self.slacks(allowed)] if self.options.prune else []
+        )
         faces = Faces(self.placements, Joints(self.neighbours, self.sides, self.pairs), allowed, slacks)
         orders = cell_orders(self.points)
         trees = [faces.tree(orders[0])]
         width = 24
-        if self.options.engine == "search" or sample(trees[0], width).nodes < QUICK_SEARCH:
+        if self.options.engine == "search" or sample(trees[0], 2 * width).nodes < QUICK_SEARCH:
             return trees[0]
         trees += map(faces.tree, orders[1:])
         while True:

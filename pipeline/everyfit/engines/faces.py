@@ -8,11 +8,10 @@ import numpy as np
 from everyfit.engines.placements import Placements
 from everyfit.engines.scan import pack
 from everyfit.engines.tree import Tree
-from everyfit_kernels.edges import QUAD, SPARE, Tiles, match_edges
+from everyfit_kernels.edges import QUAD, SLACK_BITS, SPARE, Tiles, match_edges
 from everyfit_kernels.jit import Flags, Ints
 from everyfit_kernels.walk import Walk
 
-SLACK_BITS, SLACKS = 10, 6
 BATCH = 400
 
 
@@ -25,7 +24,7 @@ class Joints(NamedTuple):
 class EdgesTree(Tree):
     def __init__(self, tiles: Tiles, placement: Ints) -> None:
         self.tiles, self.placement, self.depth = tiles, placement, len(tiles.steps)
-        self.stack_shape = ((self.depth + 2) * tiles.batch, len(tiles.empty) + 3)
+        self.stack_shape = ((self.depth + 2) * tiles.batch, len(tiles.empty) + QUAD)
 
     def advance(self, walk: Walk, budget: int) -> int:
         return match_edges(self.tiles, walk, np.empty(self.tiles.batch, np.int64), 4 * budget)
@@ -62,7 +61,7 @@ class Faces:
             else:
                 empty[tile // 16] |= bits
         self.placement = (forms * cells + np.arange(cells)[:, None]).astype(np.int32)  # [cell, face]
-        self.offered = pack(allowed[self.placement] & (forms >= 0)).reshape(cells, banks)
+        self.offered = pack(allowed[self.placement] & (forms >= 0)).reshape(cells, 1, banks)
 
         self.label_bits = max(1, (len(joints.pairs) - 1).bit_length())
         self.sides = joints.sides[forms].astype(np.uint64)
@@ -76,7 +75,9 @@ class Faces:
             guard = 1 << SLACK_BITS * (at + 1) - 1
             costs[costly] += np.uint64(1 << SLACK_BITS * at)
             self.guards |= guard
-            empty[-1] += guard + (amount << SLACK_BITS * at)
+            empty[-1] += guard + (amount - 1 << SLACK_BITS * at)
+            cheap = pack(~costly[self.placement]).reshape(cells, 1, banks)
+            self.offered = np.concatenate([self.offered & cheap, self.offered], axis=1)
         self.costs, self.empty = costs[self.placement], empty
 
     def _fields(self, order: list[int]) -> dict[tuple[int, int], tuple[int, int]]:
@@ -114,7 +115,7 @@ class Faces:
                     word, shift = fields[other, (side + 2) % 4]
                     keeps[at][word] ^= mask << shift
                     known += [word, shift, side << self.label_bits]
-            banks = np.flatnonzero(self.offered[cell]).tolist() or [0]
+            banks = np.flatnonzero(self.offered[cell, -1]).tolist() or [0]
             steps.append(
                 [banks[0], banks[-1], len(known) // 3, *known, *[0, 0, 4 << self.label_bits] * 4][:15]
             )

@@ -103,7 +103,11 @@ def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
 
     def looks_like_ground(field: str) -> bool:
         """True also of a board or row with a slip in it, which must be reported and not taken for a title."""
-        return 2 * sum(letter in letters for letter in bare(field)) >= len(bare(field)) > 0
+        text = bare(field)
+        share = sum(letter in letters for letter in text) / max(1, len(text))
+        return share >= (0.5 if len(text) == widths[0] else 0.75) or (
+            len(field.strip()) == len(text) == cells and text.isalpha()
+        )
 
     start = next(
         (at for at, (_, row) in enumerate(rows) if any(map(looks_like_ground, _words(row)))), len(rows)

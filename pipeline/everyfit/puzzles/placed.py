@@ -47,6 +47,9 @@ def read_placed(source: PathLike, job: Job, default: Job | None = None) -> tuple
 def _read_grid(text: str, puzzle: Puzzle) -> dict[int, str]:
     """The word on each cell of the board's box. Lines above the grid, such as its heading, are passed over."""
     layers, height, cols = puzzle.board.box
+    if "\n+--" in text:  # a printed board of tiles, whose numbers stand in the middle of each
+        middles = [line.strip()[1:-1].split("|") for line in text.splitlines() if line.startswith("|")][1::3]
+        text = "\n".join(" ".join([*tile.split(), EMPTY, EMPTY][1] for tile in row) for row in middles)
     rows = []
     for line, fields in table_rows(text):
         words = fields if any(fields[1:]) or len(fields) == cols > 1 else fields[0].split()

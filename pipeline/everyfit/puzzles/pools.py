@@ -40,8 +40,9 @@ def piece_sets(pool: Packing) -> list[PieceSet]:
         if depth == len(order):
             yield tuple(taken)
             return
-        for taken[order[depth]], rest in choices(depth, area):
+        for number, rest in choices(depth, area):
             if ways(depth + 1, rest):
+                taken[order[depth]] = number
                 yield from extend(depth + 1, rest)
 
     limits.check(ways(0, wanted), limits.PIECE_SETS, "sets of pieces")
