@@ -32,9 +32,7 @@ class Case(NamedTuple):
         """One of the product's solutions, in the slow solvers' terms."""
         board, looks = solution._puzzle.board, set()
         for placed in solution.pieces.values():
-            marks = (
-                [placed.marks] if "tiles" in self.document else [m or "#" for m in placed.marks or [""] * 99]
-            )
+            marks = [placed.marks] if "tiles" in self.document else [m or "#" for m in placed.marks or [""] * 99]
             looks.add(
                 (
                     self.kinds[placed.piece],
@@ -60,9 +58,7 @@ def cut(chance, points, sizes):
         for _ in range(chance.choice(sizes) - 1):
             reach = 2 if chance.random() < 0.02 else 1  # now and then a piece in two parts
             near = sorted(
-                p
-                for p in rest
-                if any(sum(abs(a - b) for a, b in zip(p, q, strict=True)) <= reach for q in piece)
+                p for p in rest if any(sum(abs(a - b) for a, b in zip(p, q, strict=True)) <= reach for q in piece)
             )
             if near:
                 piece.append(chance.choice(near))
@@ -99,9 +95,7 @@ def packing(chance):
     holes = {chance.choice(sorted(group.values())) for group in groups.values()}
     parts = cut(chance, points - holes, chance.choice([[3, 4, 5], [2], [3], [2, 3, 4], [4], [1, 4, 5]]))
     flip, rotate = chance.random() < 0.8, chance.random() < 0.9
-    table, kinds, pieces = _pieces(
-        chance, [frozenset((p, "#") for p in part) for part in parts], flip, rotate, solid
-    )
+    table, kinds, pieces = _pieces(chance, [frozenset((p, "#") for p in part) for part in parts], flip, rotate, solid)
     answers = {}
     for labels in product(*groups.values()):
         opened = {group[label] for group, label in zip(groups.values(), labels, strict=True)}
@@ -134,9 +128,7 @@ def terrain(chance):
     answers = {}
     for board in sorted(boards):
         ground = dict(zip(points, board, strict=True))
-        solutions = naive.cover(
-            set(points), pieces, lambda look, g=ground: all(g[p] in marks[m] for p, m in look)
-        )
+        solutions = naive.cover(set(points), pieces, lambda look, g=ground: all(g[p] in marks[m] for p, m in look))
         steps = [naive.turn, naive.mirror] + [naive.tip] * solid
         answers[board,] = solutions, naive.classes(solutions, frozenset(ground.items()), pieces, steps)
     board = draw(dict.fromkeys(points, "#"))
@@ -167,20 +159,15 @@ def edges(chance):
                 sides[(z, y, x), side] = border or chance.choice(pairs)[0]
             elif ((z, y, x), side) not in sides:
                 sides[(z, y, x), side], sides[other, (side + 2) % 4] = chance.sample(chance.choice(pairs), 2)
-    tiles = [
-        [sides[point, side] for side in range(4)] for point in chance.sample(sorted(points), len(points))
-    ]
+    tiles = [[sides[point, side] for side in range(4)] for point in chance.sample(sorted(points), len(points))]
     if chance.random() < 0.15:
         tiles[0][0] = chance.choice(pairs)[1]
     kinds = {
-        str(n): naive.kind_of(frozenset({((0, 0, 0), tuple(tile))}), False, rotate)
-        for n, tile in enumerate(tiles, 1)
+        str(n): naive.kind_of(frozenset({((0, 0, 0), tuple(tile))}), False, rotate) for n, tile in enumerate(tiles, 1)
     }
     pieces = Counter(kinds.values())
     solutions = naive.match(points, pieces, meets, border)
-    answers = {
-        (): (solutions, naive.classes(solutions, frozenset((p, "") for p in points), pieces, [naive.turn]))
-    }
+    answers = {(): (solutions, naive.classes(solutions, frozenset((p, "") for p in points), pieces, [naive.turn]))}
     document = {
         "kind": "edges",
         "board": draw(dict.fromkeys(points, "#")),

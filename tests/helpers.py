@@ -29,9 +29,7 @@ def wait_for_tasks(process, folder, tasks):
 
 def snapshot(folder):
     """Tells whether any file was changed, or written again."""
-    return {
-        path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()
-    }
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()}
 
 
 def assert_same_tables(one, other):

@@ -48,8 +48,6 @@ class _Lowering(NativeLowering):  # type: ignore[misc]
 class Compiler(CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [
-            (_Lowering if stage is NativeLowering else stage, name) for stage, name in pipeline.passes
-        ]
+        pipeline.passes = [(_Lowering if stage is NativeLowering else stage, name) for stage, name in pipeline.passes]
         pipeline.finalize()
         return [pipeline]

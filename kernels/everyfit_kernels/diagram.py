@@ -104,9 +104,7 @@ def _copy_endings(rows: Ints, source: int, row: int, count: int, change: Ints) -
 
 
 @kernel
-def list_paths(
-    diagram: Diagram, paths: Paths, rank: int, rows: Ints, listed: Ints, stack: Ints, path: Ints
-) -> None:
+def list_paths(diagram: Diagram, paths: Paths, rank: int, rows: Ints, listed: Ints, stack: Ints, path: Ints) -> None:
     """Fill `rows` with the paths from number `rank` onwards, which must be enough. The target comes last.
 
     Most nodes are reached many times and walked once. `listed[node]`, zeros at first, has 1 + the row at

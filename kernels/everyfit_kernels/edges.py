@@ -51,9 +51,7 @@ def _move_quad(
     def quad(array: Any, row: Any) -> Any:
         return builder.bitcast(array(row, word), ir.VectorType(WORD, QUAD).as_pointer())
 
-    state, keep, take = (
-        builder.load(quad(*place), align=8) for place in ((stack, parent), (keeps, at), (takes, slot))
-    )
+    state, keep, take = (builder.load(quad(*place), align=8) for place in ((stack, parent), (keeps, at), (takes, slot)))
     builder.store(builder.sub(builder.and_(state, keep), take), quad(stack, child), align=8)
 
 
@@ -92,9 +90,7 @@ def _admit(tiles: Tiles, stack: Words, row: int, at: int, entry: int) -> int:
 
 
 @step
-def _list_moves(
-    tiles: Tiles, stack: Words, moves: Words, at: int, entry: int, end: int, most: int
-) -> tuple[int, int]:
+def _list_moves(tiles: Tiles, stack: Words, moves: Words, at: int, entry: int, end: int, most: int) -> tuple[int, int]:
     """Write the entries' moves, each as `parent << 24 | slot`. Returns the next entry and the moves."""
     words, count, base = tiles.keeps.shape[1], 0, at * (len(tiles.takes) // len(tiles.steps))
     while entry < end and count < most:
@@ -195,9 +191,7 @@ def match_edges(tiles: Tiles, walk: Walk, moves: Words, budget: int) -> int:
             last, first = depth + 1 == walk.stop, (depth + 2) * tiles.batch
             banks = 1 if last else tiles.steps[depth + 1, 1] - tiles.steps[depth + 1, 0] + 1
             most = tiles.batch // banks - SPARE
-            stack[depth, 0], count = _list_moves(
-                tiles, stack, moves, depth, stack[depth, 0], stack[depth, 1], most
-            )
+            stack[depth, 0], count = _list_moves(tiles, stack, moves, depth, stack[depth, 0], stack[depth, 1], most)
             entry = _make_moves(tiles, stack, moves[:count], depth, first, last)
             nodes += count
             depth += 1

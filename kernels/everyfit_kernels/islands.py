@@ -25,9 +25,7 @@ class Islands(NamedTuple):
     groups: Words  # [group] its cells
     counters: Words  # [shape] the mask of its counter in `left`, 0 if it has none
     areas: Words  # [shape]
-    flood_from: (
-        int  # a search floods only while this many cells are empty; below, it costs more than it saves
-    )
+    flood_from: int  # a search floods only while this many cells are empty; below, it costs more than it saves
 
 
 @step

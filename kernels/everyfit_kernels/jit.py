@@ -31,9 +31,7 @@ _SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file_
 
 @cache
 def _announce() -> None:
-    logging.getLogger("everyfit").warning(
-        "Compiling kernels. This takes some seconds, once; they are then cached."
-    )
+    logging.getLogger("everyfit").warning("Compiling kernels. This takes some seconds, once; they are then cached.")
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]

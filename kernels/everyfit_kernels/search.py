@@ -45,9 +45,7 @@ def _begin(moves: Moves, walk: Walk, empty: Bitboard, left: int) -> None:
 
 
 @step
-def _branch(
-    moves: Moves, islands: Islands, stack: Words, top: int, empty: Bitboard, left: int, depth: int
-) -> int:
+def _branch(moves: Moves, islands: Islands, stack: Words, top: int, empty: Bitboard, left: int, depth: int) -> int:
     """Stack the state's children. A dead child is written over, which is cheaper than a branch."""
     cell, social = lowest(empty), load(islands.social, 0, empty)
     if left & moves.overdue[cell]:
@@ -67,9 +65,7 @@ def _branch(
 
 
 @kernel
-def search(
-    moves: Moves, islands: Islands, memo: Memo, board: Bitboard, pieces: int, walk: Walk, budget: int
-) -> int:
+def search(moves: Moves, islands: Islands, memo: Memo, board: Bitboard, pieces: int, walk: Walk, budget: int) -> int:
     """Walk on for `budget` nodes.
 
     The stack holds states still to visit, each with a note of its slot and depth, so paths come in

@@ -65,9 +65,7 @@ def _solve(index: Index, board: Bytes, keys: Words, tilings: Ints, room: int) ->
 
 
 @kernel
-def solve_boards(
-    index: Index, boards: Bytes, limit: int, keys: Words, owners: Ints, tilings: Ints
-) -> tuple[int, int]:
+def solve_boards(index: Index, boards: Bytes, limit: int, keys: Words, owners: Ints, tilings: Ints) -> tuple[int, int]:
     """List up to `limit` solutions of each board while they fit; with no room at all, only count them.
 
     Returns the boards done and the solutions.

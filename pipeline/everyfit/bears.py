@@ -41,8 +41,7 @@ _MEMORY = 1 << 26
 
 def _pieces() -> list[list[list[str | None]]]:
     return [
-        [[_SQUARES[square] for square in row] for row in drawing.split("/")]
-        for drawing in _DOCUMENT["pieces"].values()
+        [[_SQUARES[square] for square in row] for row in drawing.split("/")] for drawing in _DOCUMENT["pieces"].values()
     ]
 
 
@@ -63,16 +62,12 @@ def piece_rotations(piece: Piece) -> list[list[list[str | None]]]:
     return rotations
 
 
-def piece_fits(
-    board: Board, piece: Piece, occupancy: Occupancy, rows_from_top: int, columns_from_left: int
-) -> bool:
+def piece_fits(board: Board, piece: Piece, occupancy: Occupancy, rows_from_top: int, columns_from_left: int) -> bool:
     """Whether the piece, as it is turned, lies on the board, on free squares, and on ground that suits it."""
     return [rows_from_top, columns_from_left] in _places(board, occupancy, piece)
 
 
-def fill_matrix(
-    occupancy: Sequence[list[bool]], piece: Piece, rows_from_top: int, columns_from_left: int
-) -> None:
+def fill_matrix(occupancy: Sequence[list[bool]], piece: Piece, rows_from_top: int, columns_from_left: int) -> None:
     """Mark the piece's squares as occupied, in place."""
     rows, cols = _size(occupancy, "occupancy")
     squares = [(rows_from_top + row, columns_from_left + col) for row, col in _squares(piece)]
@@ -97,9 +92,7 @@ def solutions(board: Board) -> list[list[Position]]:
     if _size(board, "board") != solver.puzzle.board.box[1:]:
         raise InputError("The six pieces need a board of 4 rows of 4 squares.")
     tree = solver.tree(_code(solver, board), solver.allowed)
-    paths = (
-        tree.placement[path[:-1]] for batch in tree.paths(ROOT, tree.depth, solver.meter()) for path in batch
-    )
+    paths = (tree.placement[path[:-1]] for batch in tree.paths(ROOT, tree.depth, solver.meter()) for path in batch)
     choices = (product(*(positions[placement] for placement in sorted(path))) for path in paths)
     return sorted([list(position) for position in solution] for ways in choices for solution in ways)
 
@@ -112,9 +105,7 @@ def _size(grid: Sequence[Sequence[object]], what: str) -> tuple[int, int]:
 
 def _squares(piece: Piece) -> list[tuple[int, int]]:
     _size(piece, "piece")
-    squares = [
-        (row, col) for row, line in enumerate(piece) for col, square in enumerate(line) if square is not None
-    ]
+    squares = [(row, col) for row, line in enumerate(piece) for col, square in enumerate(line) if square is not None]
     if not squares or any(piece[row][col] not in _DRAWN for row, col in squares):
         raise InputError("A piece's squares are 'B', 'F', ' ' or None, and not all None.")
     return squares
@@ -127,9 +118,7 @@ def _code(solver: TerrainSolver, board: Board) -> Codes:
 
 
 def _solver(**changes: object) -> TerrainSolver:
-    return TerrainSolver(
-        Job(parse_puzzle(_DOCUMENT | changes), Options(random=1, seed=0, engine="search")), _MEMORY
-    )
+    return TerrainSolver(Job(parse_puzzle(_DOCUMENT | changes), Options(random=1, seed=0, engine="search")), _MEMORY)
 
 
 @cache
@@ -140,11 +129,7 @@ def _bears() -> tuple[TerrainSolver, list[list[tuple[int, int, int]]]]:
         piece, shown = solver.placements.forms[form]
         look = rotations[piece][solver.puzzle.forms[piece][shown].rotation or 0]
         positions.append(
-            [
-                (turns, *solver.puzzle.board.point(corner)[1:])
-                for turns in range(4)
-                if rotations[piece][turns] == look
-            ]
+            [(turns, *solver.puzzle.board.point(corner)[1:]) for turns in range(4) if rotations[piece][turns] == look]
         )
     return solver, positions
 
@@ -161,13 +146,6 @@ def _places(board: Board, occupancy: Occupancy, piece: Piece) -> list[list[int]]
         raise InputError("The occupancy must have the size of the board.")
     solver = _solver_for_piece(size, "/".join("".join(_DRAWN[square] for square in row) for row in piece))
     suited = solver.fitting(_code(solver, board))
-    fits = (
-        solver.scan.playable(suited, np.flatnonzero(occupancy).tolist(), prune=False)
-        if suited.any()
-        else suited
-    )
+    fits = solver.scan.playable(suited, np.flatnonzero(occupancy).tolist(), prune=False) if suited.any() else suited
     top, left = (min(axis) for axis in zip(*squares, strict=True))
-    return [
-        [corner // size[1] - top, corner % size[1] - left]
-        for corner in solver.placements.corner[fits].tolist()
-    ]
+    return [[corner // size[1] - top, corner % size[1] - left] for corner in solver.placements.corner[fits].tolist()]

@@ -49,9 +49,7 @@ def tile_fits(
     placed, turns = _board(placed, turns)
     (row, col), (rows, cols) = position, placed.shape
     if not (0 <= row < rows and 0 <= col < cols):
-        raise InputError(
-            f"The position {tuple(position)} is not on a board of {rows} rows and {cols} columns."
-        )
+        raise InputError(f"The position {tuple(position)} is not on a board of {rows} rows and {cols} columns.")
     pairs = {pair for a, b in matches.items() for pair in ((a, b), (b, a))}
     return all(
         (label, _shown(tiles, placed[at], turns[at])[side - 2]) in pairs
@@ -151,9 +149,7 @@ def _solutions(
         choices.append(placements.searched & showing[placements.form] & (placements.corner == cell))
     solver.given = forcing(placements, choices)
     alike = {
-        numbers[piece]: [numbers[other] for other in shape.pieces]
-        for shape in puzzle.shapes
-        for piece in shape.pieces
+        numbers[piece]: [numbers[other] for other in shape.pieces] for shape in puzzle.shapes for piece in shape.pieces
     }
     faces = {
         number: [turned(piece.form[0][1], turn) for turn in range(4)]

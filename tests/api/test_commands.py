@@ -23,9 +23,9 @@ def test_plain_layout(cli):
 
 
 def test_past_ten_pieces_the_grid_has_names(cli):
-    assert set(
-        cli("solve", "pentominoes-8x8-ring", "--format", "plain").out.partition("\n")[2].split()
-    ) == set("FILNPTUVWXYZ.")
+    assert set(cli("solve", "pentominoes-8x8-ring", "--format", "plain").out.partition("\n")[2].split()) == set(
+        "FILNPTUVWXYZ."
+    )
 
 
 def test_the_coloured_board_shows_today(cli, monkeypatch):
@@ -48,13 +48,9 @@ def test_no_solution_exits_with_1(cli):
 
 def test_count_prints_digits_only(cli):
     assert (
-        cli("count", "calendar", "--where", "month=Apr", "--where", "day=8", "--where", "weekday=thu").out
-        == "1228\n"
+        cli("count", "calendar", "--where", "month=Apr", "--where", "day=8", "--where", "weekday=thu").out == "1228\n"
     )
-    assert (
-        cli("count", "calendar", "--where", "day=1,2", "--where", "day=3", "--limit", 2).out
-        == f"{12 * 3 * 7 * 2}\n"
-    )
+    assert cli("count", "calendar", "--where", "day=1,2", "--where", "day=3", "--limit", 2).out == f"{12 * 3 * 7 * 2}\n"
 
 
 def test_export(cli, calendar_run):
@@ -94,9 +90,7 @@ def test_shipped_jobs_have_solutions(config):
 
 
 def test_flags_override_a_job_file(cli, write, tmp_path):
-    job = write(
-        'Puzzle = "Calendar"\nLIMIT = 5\nno-prune = true\n[where]\nmonth = "apr"\nday = [1, 2]', "job.toml"
-    )
+    job = write('Puzzle = "Calendar"\nLIMIT = 5\nno-prune = true\n[where]\nmonth = "apr"\nday = [1, 2]', "job.toml")
     assert cli("run", job, "--out", tmp_path / "run", "--limit", 2).status == 0
     run = everyfit.open_run(tmp_path / "run")
     assert (len(run.solutions()), run.info["job"]["prune"]) == (2 * 7 * 2, False)
@@ -149,10 +143,6 @@ def test_every_public_name_exists():
 def test_commands_import_only_what_they_need(tmp_path, args, unwanted):
     if "{run}" in args:
         args = [args[0], str(everyfit.run("butterflies", out=tmp_path / "run").path)]
-    code = (
-        f"import sys; from everyfit.cli.main import invoke; assert invoke({args}) == 0; print(*sys.modules)"
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True
-    )
+    code = f"import sys; from everyfit.cli.main import invoke; assert invoke({args}) == 0; print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert not unwanted.intersection(done.stdout.splitlines()[-1].split())

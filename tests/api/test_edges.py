@@ -6,9 +6,7 @@ import pytest
 import everyfit
 from everyfit import edges
 
-TILES = dict(
-    enumerate(map(list, ["aBCd", "adCB", "aDAb", "ABcD", "ADcb", "dcBD", "AbcD", "ACbC", "adbc"]), 1)
-)
+TILES = dict(enumerate(map(list, ["aBCd", "adCB", "aDAb", "ABcD", "ADcb", "dcBD", "AbcD", "ACbC", "adbc"]), 1))
 MATCHES = {label: label.swapcase() for label in "abcdABCD"}
 
 

@@ -56,9 +56,7 @@ def test_hints_solve_every_kind(puzzle, when):
 
 def test_the_grid_can_name_the_date_and_count_takes_it(calendar_run, cli):
     rows, cells = calendar_run.solutions(date="Thu 8 Apr"), calendar_run.placements["cells"].map(tuple)
-    both = (rows["piece_V"].map(cells) == (28, 35, 42, 43, 44)) & (
-        rows["piece_I4"].map(cells) == (34, 41, 48, 55)
-    )
+    both = (rows["piece_V"].map(cells) == (28, 35, 42, 43, 44)) & (rows["piece_I4"].map(cells) == (34, 41, 48, 55))
     assert cli("count", "calendar", "--placed", PLACED).out == f"{both.sum()}\n"
     assert cli("hint", "calendar", DATE, "--placed", PLACED).out.startswith(f"{both.sum()} solutions remain")
 

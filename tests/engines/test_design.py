@@ -67,9 +67,7 @@ def test_copies_look_alikes_and_misfits(write, tmp_path):
 
 def test_bad_pools_and_picks(designs, write, tmp_path):
     with pytest.raises(everyfit.InputError, match="No set of these pieces has an area of 9"):
-        everyfit.design(
-            write('kind = "packing"\nboard = "3x3"\npieces = "tetrominoes"'), out=tmp_path / "run"
-        )
+        everyfit.design(write('kind = "packing"\nboard = "3x3"\npieces = "tetrominoes"'), out=tmp_path / "run")
     with pytest.raises(everyfit.InputError, match="area of 11"):
         designs.pick("R6 L")
     with pytest.raises(everyfit.InputError, match="another job"):

@@ -57,10 +57,7 @@ def test_thousands_of_boards_against_the_slow_solver(tmp_path):
     )
     assert len(tilings) == 9216
     needs = Counter(
-        tuple(
-            sum(1 << 4 * y + x for _, look in tiling for (_, y, x), shown in look if shown == mark)
-            for mark in "BF"
-        )
+        tuple(sum(1 << 4 * y + x for _, look in tiling for (_, y, x), shown in look if shown == mark) for mark in "BF")
         for tiling in tilings
     )
     chance = Random(1)
@@ -72,9 +69,7 @@ def test_thousands_of_boards_against_the_slow_solver(tmp_path):
     assert 300 < sum(map(bool, expected)) < 1700
     for engine in "auto", "search":
         assert (
-            everyfit.run("bears", out=tmp_path / engine, boards=boards, engine=engine)
-            .targets["solutions"]
-            .tolist()
+            everyfit.run("bears", out=tmp_path / engine, boards=boards, engine=engine).targets["solutions"].tolist()
             == expected
         )
         assert everyfit.verify(tmp_path / engine) == []
@@ -105,19 +100,16 @@ def test_a_small_census_is_the_same_by_search(write, tmp_path, distinct):
 def test_a_seed_gives_the_same_boards_however_the_work_is_cut(tmp_path, monkeypatch, choice):
     whole = everyfit.run("bears", out=tmp_path / "a", random=500, jobs=1, **choice)
     monkeypatch.setattr("everyfit.engines.terrain.SHARED_CELLS", 16 * 37)
-    parts = everyfit.run(
-        "bears", out=tmp_path / "b", random=700, seed=whole.info["job"]["seed"], jobs=2, **choice
-    )
+    parts = everyfit.run("bears", out=tmp_path / "b", random=700, seed=whole.info["job"]["seed"], jobs=2, **choice)
     assert parts.info["tasks"] > whole.info["tasks"]
     pd.testing.assert_frame_equal(parts.targets.head(500), whole.targets)
 
 
 def test_a_seed_means_the_same_boards_in_every_release():
     boards = [
-        everyfit.solve("bears", random=1000, seed=1, **choice).labels["board"]
-        for choice in ({}, {"solvable": True})
+        everyfit.solve("bears", random=1000, seed=1, **choice).labels["board"] for choice in ({}, {"solvable": True})
     ]
-    assert boards == ["", ""]
+    assert boards == ["WOWWLOWLWLLLWWLO", "OLLLWWOWWLWLWWLL"]
 
 
 def test_weights(tmp_path):

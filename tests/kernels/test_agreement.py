@@ -42,9 +42,7 @@ def check_distinct(case, found):
 
 
 def check_engines(case, engines, prune):
-    expected = Counter(
-        (labels, solution) for labels, (solutions, _) in case.answers.items() for solution in solutions
-    )
+    expected = Counter((labels, solution) for labels, (solutions, _) in case.answers.items() for solution in solutions)
     listed = {}
     with case.file() as path:
         for engine in engines:
@@ -93,9 +91,7 @@ def test_stored_runs_hold_the_same_and_verify(kind, seed):
         stored = [run.solution(row) for row in run.solutions().to_dict("records")]
         listed = list(everyfit.iter_solutions(path, **options))
         assert stored == listed
-        assert [(s.target_id, s.solution_index) for s in stored] == [
-            (s.target_id, s.solution_index) for s in listed
-        ]
+        assert [(s.target_id, s.solution_index) for s in stored] == [(s.target_id, s.solution_index) for s in listed]
         assert run.targets["solutions"].tolist() == [
             len(answer[options["distinct"]]) for answer in case.answers.values()
         ]

@@ -62,14 +62,10 @@ def test_many_different_pieces(write):
 def test_a_large_board_of_tiles(write, tmp_path, side):
     """Nearly every joint has a label of its own, so there is one picture, in four rotations."""
     chance = Random(side)
-    across, down = (
-        [[chance.randrange(1, 10**6) for _ in range(side + 1)] for _ in range(side + 1)] for _ in range(2)
-    )
+    across, down = ([[chance.randrange(1, 10**6) for _ in range(side + 1)] for _ in range(side + 1)] for _ in range(2))
     for at in range(side):
         across[at][0] = across[at][side] = down[0][at] = down[side][at] = 0
-    tiles = [
-        [down[r][c], across[r][c + 1], down[r + 1][c], across[r][c]] for r in range(side) for c in range(side)
-    ]
+    tiles = [[down[r][c], across[r][c + 1], down[r + 1][c], across[r][c]] for r in range(side) for c in range(side)]
     chance.shuffle(tiles)
     path = write(f'kind = "edges"\nboard = "{side}x{side}"\nborder = 0\ntiles = {tiles}')
     assert everyfit.count(path) == 4

@@ -83,9 +83,7 @@ def test_no_solution_mentions_that_flipping_is_off(cli):
 
 def test_a_label_can_say_its_group(write):
     path = write(
-        packing(
-            "h:1 h:2 #/m:1 m:2 #", 'A = { shape = "##", count = 2 }', 'targets = { h = "1 2", m = [1, 2] }'
-        )
+        packing("h:1 h:2 #/m:1 m:2 #", 'A = { shape = "##", count = 2 }', 'targets = { h = "1 2", m = [1, 2] }')
     )
     assert [solution.labels for solution in everyfit.iter_solutions(path)] == [{"h": 1, "m": 1}] * 2 + [
         {"h": 2, "m": 2}
@@ -157,9 +155,7 @@ def test_a_bad_board_is_reported_with_its_line(write, tmp_path, text, message):
             ],
             ";",
         ),
-        lines([["west", "south", "east", "north"], *(tile[::-1] for tile in TILES)], ", ").replace(
-            "\n", "\r\n"
-        ),
+        lines([["west", "south", "east", "north"], *(tile[::-1] for tile in TILES)], ", ").replace("\n", "\r\n"),
     ],
 )
 def test_tiles_as_people_keep_them(write, text):

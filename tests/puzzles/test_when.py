@@ -65,8 +65,7 @@ def test_unclear_dates_get_a_message(when, message):
 
 def test_a_calendar_without_weekdays():
     assert {
-        labels(when, "a-puzzle-a-day")
-        for when in ("8 April", "Thursday 8th of April", "2026-04-08", "Wed 8 Apr 2026")
+        labels(when, "a-puzzle-a-day") for when in ("8 April", "Thursday 8th of April", "2026-04-08", "Wed 8 Apr 2026")
     } == {"Apr 8"}
 
 

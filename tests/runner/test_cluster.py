@@ -34,16 +34,12 @@ class Cluster:
         home = self.folder / str(len(self.processes))
         home.mkdir()
         command = [sys.executable, "-m", "dask", *map(str, args), *LOOPBACK]
-        self.processes.append(
-            subprocess.Popen(command, cwd=home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        )
+        self.processes.append(subprocess.Popen(command, cwd=home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
         return self.processes[-1]
 
     def add_workers(self, number, *args):
         present = len(self.client.nthreads())
-        workers = [
-            self.dask("worker", self.address, "--nthreads", 1, "--no-nanny", *args) for _ in range(number)
-        ]
+        workers = [self.dask("worker", self.address, "--nthreads", 1, "--no-nanny", *args) for _ in range(number)]
         self.client.wait_for_workers(present + number, timeout=60)
         return workers
 
@@ -60,9 +56,7 @@ def cluster(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def local(tmp_path_factory):
-    return everyfit.run(
-        "calendar", out=tmp_path_factory.mktemp("local"), engine="search", where={"month": "Apr"}
-    ).path
+    return everyfit.run("calendar", out=tmp_path_factory.mktemp("local"), engine="search", where={"month": "Apr"}).path
 
 
 def test_every_command_gives_the_local_result(cluster, tmp_path, write, monkeypatch):
@@ -84,8 +78,7 @@ def test_every_command_gives_the_local_result(cluster, tmp_path, write, monkeypa
         assert everyfit.count(puzzle, scheduler=cluster.address, **options) == here.info["solutions"]
     pool = write('kind = "packing"\nboard = "4x5"\npieces = "pentominoes"')
     here, there = (
-        everyfit.design(pool, out=tmp_path / str(n), scheduler=s).designs
-        for n, s in enumerate([None, cluster.address])
+        everyfit.design(pool, out=tmp_path / str(n), scheduler=s).designs for n, s in enumerate([None, cluster.address])
     )
     pd.testing.assert_frame_equal(here, there)
     assert here["solutions"].sum() == 200
@@ -136,9 +129,7 @@ def test_a_worker_with_another_version_is_named(cluster, tmp_path):
 def test_a_scheduler_that_does_not_answer(cli, monkeypatch):
     monkeypatch.setattr("everyfit.runner.cluster.CONNECT_SECONDS", 0.5)
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        status, _, err = cli(
-            "count", "butterflies", "--scheduler", f"tcp://127.0.0.1:{silent.getsockname()[1]}"
-        )
+        status, _, err = cli("count", "butterflies", "--scheduler", f"tcp://127.0.0.1:{silent.getsockname()[1]}")
     assert status == 2
     assert "does not answer" in err
 

@@ -12,8 +12,8 @@ from everyfit.store import folder as folders
 from helpers import assert_same_tables, snapshot, start, tasks_done, wait_for_tasks
 
 SLOW = {
-    "calendar": ["--engine", "search", "--where", "month=Apr"],
-    "pentominoes-8x8-ring": ["--engine", "search", "--no-prune"],
+    "calendar": ["--engine", "search", "--where", "month=Apr", "--where", "weekday=Mon,Tue,Wed"],
+    "pentominoes-6x10": ["--engine", "search", "--no-prune"],
 }
 
 
@@ -22,9 +22,7 @@ def small_tasks(monkeypatch):
     monkeypatch.setattr("everyfit.runner.plan.TASK_CELLS", 20_000)
 
 
-@pytest.mark.parametrize(
-    ("puzzle", "stop"), [("calendar", signal.SIGKILL), ("pentominoes-8x8-ring", signal.SIGINT)]
-)
+@pytest.mark.parametrize(("puzzle", "stop"), [("calendar", signal.SIGKILL), ("pentominoes-6x10", signal.SIGINT)])
 def test_a_killed_run_resumes_to_the_same_tables(cli, tmp_path, puzzle, stop):
     whole, broken = tmp_path / "whole", tmp_path / "broken"
     assert cli("run", puzzle, *SLOW[puzzle], "--out", whole).status == 0
@@ -47,9 +45,7 @@ def test_a_killed_run_resumes_to_the_same_tables(cli, tmp_path, puzzle, stop):
     assert everyfit.verify(broken) == []
 
 
-@pytest.mark.parametrize(
-    ("puzzle", "overwrite"), [("soma", False), ("soma", True), ("pentominoes-3x20", False)]
-)
+@pytest.mark.parametrize(("puzzle", "overwrite"), [("soma", False), ("soma", True), ("pentominoes-3x20", False)])
 def test_a_full_disk_at_any_rename_loses_nothing(tmp_path, monkeypatch, puzzle, overwrite):
     monkeypatch.setattr("everyfit.runner.plan.TASK_CELLS", 30_000)
     options, replace = {"engine": "search", "jobs": 1}, Path.replace
@@ -68,7 +64,7 @@ def test_a_full_disk_at_any_rename_loses_nothing(tmp_path, monkeypatch, puzzle, 
         if overwrite:
             everyfit.run("butterflies", out=out)
         monkeypatch.setattr(Path, "replace", failing)
-        with pytest.raises(everyfit.EveryfitError, match="No space left.*--limit"):
+        with pytest.raises(everyfit.EveryfitError, match=r"No space left.*--limit"):
             everyfit.run(puzzle, out=out, overwrite=overwrite, **options)
         monkeypatch.setattr(Path, "replace", replace)
         everyfit.run(puzzle, out=out, overwrite=overwrite and allowed < 2, **options)
@@ -90,15 +86,13 @@ def test_a_run_stops_short_of_filling_the_disk(tmp_path, monkeypatch, small_task
 
 def test_a_run_that_cannot_fit_is_refused_at_once(write, tmp_path):
     puzzle = write('kind = "packing"\nboard = "12x12"\npieces = { D = { shape = "##", count = 72 } }')
-    with pytest.raises(everyfit.EveryfitError, match="would not fit.*everyfit count.*--limit"):
+    with pytest.raises(everyfit.EveryfitError, match=r"would not fit.*everyfit count.*--limit"):
         everyfit.run(puzzle, out=tmp_path / "run")
     assert not (tmp_path / "run").exists()
     assert len(everyfit.run(puzzle, out=tmp_path / "run", limit=1000).solutions()) == 1000
 
 
-@pytest.mark.parametrize(
-    "puzzle", ["a-puzzle-a-day", Path(__file__).parents[2] / "data/tetrominoes-twice-5x8.toml"]
-)
+@pytest.mark.parametrize("puzzle", ["a-puzzle-a-day", Path(__file__).parents[2] / "data/tetrominoes-twice-5x8.toml"])
 def test_rows_depend_on_neither_jobs_nor_memory(tmp_path, small_tasks, puzzle):
     assert everyfit.run(puzzle, out=tmp_path / "a", jobs=1).info["tasks"] > 1
     everyfit.run(puzzle, out=tmp_path / "b", jobs=3, memory="1MB")
@@ -112,9 +106,7 @@ def test_a_finished_run_is_left_alone_and_keeps_its_seed(tmp_path):
     assert snapshot(tmp_path) == before
 
 
-@pytest.mark.parametrize(
-    ("puzzle", "options"), [("bears", {"random": 30000}), ("soma", {"engine": "search"})]
-)
+@pytest.mark.parametrize(("puzzle", "options"), [("bears", {"random": 30000}), ("soma", {"engine": "search"})])
 def test_the_same_command_mends_a_lost_part_or_a_torn_receipt(tmp_path, small_tasks, puzzle, options):
     everyfit.run(puzzle, out=tmp_path / "a", **options)
     shutil.copytree(tmp_path / "a", tmp_path / "b")
@@ -131,7 +123,7 @@ def test_another_job_is_refused_and_overwrite_spares_other_files(tmp_path):
     everyfit.run("butterflies", out=tmp_path)
     (tmp_path / "notes.txt").write_text("mine")
     before = snapshot(tmp_path)
-    with pytest.raises(everyfit.InputError, match="another job.*limit"):
+    with pytest.raises(everyfit.InputError, match=r"another job.*limit"):
         everyfit.run("butterflies", out=tmp_path, limit=1)
     with pytest.raises(everyfit.InputError, match="needs boards"):
         everyfit.run("bears", out=tmp_path, overwrite=True)
@@ -141,15 +133,13 @@ def test_another_job_is_refused_and_overwrite_spares_other_files(tmp_path):
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
 
-@pytest.mark.parametrize(
-    "name", ["thesis.tex", "run.json", ".work/draft", "solutions.parquet/part-000000.parquet"]
-)
+@pytest.mark.parametrize("name", ["thesis.tex", "run.json", ".work/draft", "solutions.parquet/part-000000.parquet"])
 @pytest.mark.parametrize("overwrite", [False, True])
 def test_someones_own_files_are_refused(tmp_path, name, overwrite):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("{}")
     before = snapshot(tmp_path)
-    with pytest.raises(everyfit.InputError, match="no part of a run|not written by everyfit"):
+    with pytest.raises(everyfit.InputError, match=r"no part of a run|not written by everyfit"):
         everyfit.run("butterflies", out=tmp_path, overwrite=overwrite)
     assert snapshot(tmp_path) == before
 

@@ -6,8 +6,7 @@ import everyfit
 
 def test_tables_open_with_bare_pandas(calendar_run):
     targets, placements, timings = (
-        pd.read_parquet(calendar_run.path / f"{name}.parquet")
-        for name in ("targets", "placements", "timings")
+        pd.read_parquet(calendar_run.path / f"{name}.parquet") for name in ("targets", "placements", "timings")
     )
     assert targets["weekday"].cat.ordered
     assert targets["weekday"].cat.categories.tolist() == ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"]
@@ -20,9 +19,9 @@ def test_tables_open_with_bare_pandas(calendar_run):
 
 
 def test_orientations_mean_what_the_contract_says(calendar_run):
-    ell = calendar_run.placements.query("piece == 'L' and row == 2 and col == 1").set_index(
-        ["rotation", "flipped"]
-    )["cells"]
+    ell = calendar_run.placements.query("piece == 'L' and row == 2 and col == 1").set_index(["rotation", "flipped"])[
+        "cells"
+    ]
     assert ell[0, False].tolist() == [15, 22, 23, 24, 25]  # "#.../####"
     assert ell[1, False].tolist() == [15, 16, 22, 29, 36]  # "##/#./#./#."
     assert ell[0, True].tolist() == [18, 22, 23, 24, 25]
@@ -46,9 +45,7 @@ def test_a_run_with_no_solution_still_has_its_columns(tmp_path):
     run = everyfit.run("bears", out=tmp_path, board="L" * 16)
     columns = ["target_id", "board", "solution_index", *(f"piece_{n}" for n in range(1, 7))]
     assert (
-        pd.read_parquet(tmp_path / "solutions.parquet").columns.tolist()
-        == run.solutions().columns.tolist()
-        == columns
+        pd.read_parquet(tmp_path / "solutions.parquet").columns.tolist() == run.solutions().columns.tolist() == columns
     )
     assert run.targets[["solutions", "exhausted"]].to_numpy().tolist() == [[0, True]]
 

@@ -97,9 +97,7 @@ def test_a_turned_tile_is_caught(tmp_path, tamper):
 
 def test_a_bear_in_the_water_is_caught(tmp_path, tamper):
     run = everyfit.run("bears", out=tmp_path, board="LLWL/OWLO/WLWW/WWWL")
-    turned = run.placements.query("piece == '2' and rotation == 2 and row == 3 and col == 2")[
-        "placement_id"
-    ].item()
+    turned = run.placements.query("piece == '2' and rotation == 2 and row == 3 and col == 2")["placement_id"].item()
     assert "wrong ground" in tamper(tmp_path, SOLUTIONS, put(0, "piece_2", turned))
 
 

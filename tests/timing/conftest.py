@@ -11,9 +11,7 @@ def made_up():
         baseline = Measurement(section="baseline", workload="w", method="plain.c", times=(8.0,))
         rows = [
             baseline,
-            Measurement(
-                section="headline", workload="w", method="everyfit", times=(seconds,), beside=baseline.key
-            ),
+            Measurement(section="headline", workload="w", method="everyfit", times=(seconds,), beside=baseline.key),
         ]
         rung = Measurement(section="ladder", workload="w", title="Work", method="search", solutions="5")
         for goal in "first", "all":

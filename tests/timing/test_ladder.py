@@ -15,9 +15,7 @@ ROW = Measurement(section="ladder", workload="w", method="m")
 
 
 def bears():
-    return Ladder(
-        "bears", "Bears", load_job("bears", BOARDS)[0], ("pieces", "sweep"), {("pieces", "all"): Slow(4)}
-    )
+    return Ladder("bears", "Bears", load_job("bears", BOARDS)[0], ("pieces", "sweep"), {("pieces", "all"): Slow(4)})
 
 
 def test_two_climbs_give_the_same_nodes():

@@ -70,9 +70,7 @@ def interrupted(folder, kept):
     record, receipts = folder / "run.json", folder / "receipts.jsonl"
     record.write_text(json.dumps(json.loads(record.read_bytes()) | {"complete": False, "solutions": None}))
     lines = receipts.read_bytes().splitlines(keepends=True)
-    receipts.write_bytes(
-        b"".join(line for line in lines if OPENING <= json.loads(line)["task"] < OPENING + kept)
-    )
+    receipts.write_bytes(b"".join(line for line in lines if OPENING <= json.loads(line)["task"] < OPENING + kept))
     with pytest.warns(everyfit.IncompleteRunWarning):
         return everyfit.open_run(folder)
 

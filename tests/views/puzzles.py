@@ -62,9 +62,7 @@ def strip(groups, labels):
 def spanish():
     text = everyfit.puzzle_text("calendar").replace("Sun Mon Tue Wed", "Lun Mar Mié Jue")
     words = {"Thu Fri Sat": "Vie Sáb Dom", "Jan": "Ene", "Apr": "Abr", "Aug": "Ago", "Dec": "Dic"}
-    for english, word in (
-        words | {"month =": "mes =", "weekday =": "semana =", "\nday =": "\ndia ="}
-    ).items():
+    for english, word in (words | {"month =": "mes =", "weekday =": "semana =", "\nday =": "\ndia ="}).items():
         text = text.replace(english, word)
     return text
 

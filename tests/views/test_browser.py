@@ -52,9 +52,7 @@ def test_choosing_a_date_shows_its_count_and_its_board(visit, stored):
     assert chosen(page) == ("Mon 6 Apr", "97 solutions")
 
 
-@pytest.mark.parametrize(
-    ("width", "point"), [(1280, ["heatmap-wide", 19, 2]), (PHONE, ["heatmap-narrow", 2, 19])]
-)
+@pytest.mark.parametrize(("width", "point"), [(1280, ["heatmap-wide", 19, 2]), (PHONE, ["heatmap-narrow", 2, 19])])
 def test_a_tap_on_the_heatmap_chooses_a_date(visit, width, point):
     page = visit("limited", width)
     page.mouse.click(*page.evaluate(LOCATE, point))

@@ -73,8 +73,7 @@ def test_impossible_dates_are_marked(stored, reported):
     said = f"{len(unsolvable)} dates cannot be solved, {unsolvable.real_date.sum()} of them real."
     assert said in plain(markup(path, "unsolvable"))
     assert [plain(item) for item in re.findall(r"<li>.*?</li>", markup(path, "unsolvable"), re.DOTALL)] == [
-        f"{row.day} {row.month}" + " no such date" * (not row.real_date)
-        for row in unsolvable[:60].itertuples()
+        f"{row.day} {row.month}" + " no such date" * (not row.real_date) for row in unsolvable[:60].itertuples()
     ]
 
 

@@ -60,9 +60,7 @@ def inside(path, x, y):
 @given(st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1))
 def test_an_outline_fills_its_squares_and_no_others(squares):
     path = outline(squares, 48, 2, 6)
-    assert {
-        (x, y) for x in range(-1, 6) for y in range(-1, 6) if inside(path, 48 * x + 24, 48 * y + 24)
-    } == squares
+    assert {(x, y) for x in range(-1, 6) for y in range(-1, 6) if inside(path, 48 * x + 24, 48 * y + 24)} == squares
 
 
 def test_each_piece_is_one_named_shape_on_its_own_cells():
@@ -71,9 +69,7 @@ def test_each_piece_is_one_named_shape_on_its_own_cells():
     assert pieces(picture).keys() == solution.pieces.keys()
     for name, group in pieces(picture).items():
         (shape,) = group.iter("path")
-        covered = [
-            cell for cell in range(56) if inside(shape.get("d"), cell % 7 * 48 + 24, cell // 7 * 48 + 24)
-        ]
+        covered = [cell for cell in range(56) if inside(shape.get("d"), cell % 7 * 48 + 24, cell // 7 * 48 + 24)]
         assert covered == sorted(solution.pieces[name].cells)
         assert (shape.get("d").count("M"), words(group)) == (1, [name])
     assert [words(group) for group in groups(picture, "open")] == [["Apr"], ["8"], ["Wed"]]
@@ -91,9 +87,7 @@ def test_layers_stand_side_by_side_and_every_part_is_named(stored):
     assert words(picture)[:3] == ["layer 0", "layer 1", "layer 2"]
     for name, group in pieces(picture).items():
         cells, shape = solution.pieces[name].cells, group.find("path").get("d")
-        assert all(
-            inside(shape, (cell // 9 * 4 + cell % 3) * 48 + 24, cell // 3 % 3 * 48 + 24) for cell in cells
-        )
+        assert all(inside(shape, (cell // 9 * 4 + cell % 3) * 48 + 24, cell // 3 % 3 * 48 + 24) for cell in cells)
         assert words(group) == [name] * shape.count("M")
 
 
@@ -142,9 +136,7 @@ def test_labels_stay_text_even_if_xml_cannot_hold_them(stored):
 
 
 def test_a_long_label_is_shown_whole(stored):
-    assert "the-head-of-a-very-large-red-admiral-butterfly" in words(
-        parse(first(stored("awkward-edges")).svg())
-    )
+    assert "the-head-of-a-very-large-red-admiral-butterfly" in words(parse(first(stored("awkward-edges")).svg()))
 
 
 @pytest.mark.parametrize(
@@ -159,11 +151,7 @@ def test_a_hint_shows_the_cells_still_empty(cli, tmp_path, puzzle, when, empty):
 
 def test_the_file_the_text_and_the_notebook_agree(stored, tmp_path):
     solution = first(stored("awkward-edges"))
-    assert (
-        solution.svg(tmp_path / "a.svg")
-        == (tmp_path / "a.svg").read_bytes().decode()
-        == solution._repr_svg_()
-    )
+    assert solution.svg(tmp_path / "a.svg") == (tmp_path / "a.svg").read_bytes().decode() == solution._repr_svg_()
 
 
 def test_an_unwritable_path_is_named(cli, tmp_path):

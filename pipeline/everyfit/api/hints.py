@@ -36,9 +36,7 @@ class Hint:
         return f"{self.message}\n{grid(self.board)}"
 
 
-def hint(
-    puzzle: PathLike, when: When = None, *, placed: PathLike | None = None, **options: Unpack[Options]
-) -> Hint:
+def hint(puzzle: PathLike, when: When = None, *, placed: PathLike | None = None, **options: Unpack[Options]) -> Hint:
     """How many solutions remain, and one more piece.
 
     `placed` is a file, or text of several lines, with a grid of the pieces on the board and `_` for empty cells.
@@ -115,9 +113,7 @@ def _reveal(
     for cells in sorted(by_cells.keys() - {lying.cells for lying in pieces})[:more]:
         alike = next(shape.pieces for shape in puzzle.shapes if owners[by_cells[cells][0]] in shape.pieces)
         added = next(
-            name
-            for name, piece in puzzle.columns
-            if piece in alike and all(name != lying.name for lying in chosen)
+            name for name, piece in puzzle.columns if piece in alike and all(name != lying.name for lying in chosen)
         )
         chosen.append(Lying(added, owners[added], cells))
     shown = {}

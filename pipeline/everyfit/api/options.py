@@ -56,9 +56,7 @@ def narrow(job: Job, when: When, default: When = None) -> Job:
     if isinstance(puzzle, Terrain):
         return job.but(boards=(puzzle.parse_board(str(when)),))
     if not isinstance(puzzle, Packing) or not puzzle.groups:
-        raise InputError(
-            f"{puzzle.name} has just one target, so it takes no date or labels such as {str(when)!r}."
-        )
+        raise InputError(f"{puzzle.name} has just one target, so it takes no date or labels such as {str(when)!r}.")
     positions = parse_when(puzzle, when)
     return job.but(
         where={puzzle.groups[at].name: [puzzle.groups[at].labels[positions[at]]] for at in sorted(positions)}

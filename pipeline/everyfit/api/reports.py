@@ -23,9 +23,7 @@ def report(folder: PathLike, out: PathLike) -> Path:
 
 def _belongs(path: Path, folder: Path) -> bool:
     """Whether it is one of the run's files by any name, or lies in a table, which would then not open."""
-    own = [
-        folder / name for name in (RUN_FILE, RECEIPTS, LOCK, WORK, *(f"{name}.parquet" for name in TABLES))
-    ]
+    own = [folder / name for name in (RUN_FILE, RECEIPTS, LOCK, WORK, *(f"{name}.parquet" for name in TABLES))]
     try:
         real = Path(os.path.realpath(path))
         if any(real.is_relative_to(os.path.realpath(each)) for each in own):

@@ -16,7 +16,9 @@ def open_run(folder: PathLike) -> Run:
     """A stored run. An unfinished one opens with an `IncompleteRunWarning`, and has `complete` false."""
     run = Run(Path(folder).expanduser())
     if not run.complete:
-        message = f"The run in {run.path} is unfinished, so its tables are incomplete. The command that began it finishes it."
+        message = (
+            f"The run in {run.path} is unfinished, so its tables are incomplete. The command that began it finishes it."
+        )
         warnings.warn(message, IncompleteRunWarning, stacklevel=2)
     return run
 
@@ -26,16 +28,12 @@ def verify(folder: PathLike) -> list[str]:
     return find_faults(Path(folder).expanduser())
 
 
-def export(
-    folder: PathLike, limit: int | None = 1, *, where: Mapping[str, Any] | Sequence[str] | None = None
-) -> str:
+def export(folder: PathLike, limit: int | None = 1, *, where: Mapping[str, Any] | Sequence[str] | None = None) -> str:
     """Up to `limit` solutions of each target as plain grids; None gives them all."""
     return "".join(grids(folder, limit, where))
 
 
-def grids(
-    folder: PathLike, limit: int | None, where: Mapping[str, Any] | Sequence[str] | None
-) -> Iterator[str]:
+def grids(folder: PathLike, limit: int | None, where: Mapping[str, Any] | Sequence[str] | None) -> Iterator[str]:
     if limit is not None and limit < 1:
         raise InputError(f"--limit needs at least 1, not {limit}.")
     stored = open_run(folder)._stored

@@ -30,9 +30,7 @@ def run(
     return store(Enumeration, puzzle, {**options, "out": out}, overwrite, progress)
 
 
-def store(
-    kind: type[Work], puzzle: PathLike, options: dict[str, Any], overwrite: bool, progress: bool
-) -> "Run":
+def store(kind: type[Work], puzzle: PathLike, options: dict[str, Any], overwrite: bool, progress: bool) -> "Run":
     job, settings = load_job(puzzle, options)
     if not isinstance(settings.get("out"), str | Path) or not str(settings["out"]).strip():
         raise InputError("Give the folder for the tables with --out DIR.")

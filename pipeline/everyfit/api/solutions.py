@@ -24,9 +24,7 @@ def iter_solutions(puzzle: PathLike, when: When = None, **options: Unpack[Option
     return stream(make_solver(narrow(job, when).seeded(), settings.memory_bytes))
 
 
-def solve(
-    puzzle: PathLike, when: When = None, *, index: int = 0, **options: Unpack[Options]
-) -> Solution | None:
+def solve(puzzle: PathLike, when: When = None, *, index: int = 0, **options: Unpack[Options]) -> Solution | None:
     """The solution whose `solution_index` is `index`, or None. For a calendar, `when` is today unless given."""
     job, settings = load(puzzle, options)
     return solve_job(narrow(job, when, "today"), index, settings.memory_bytes)
@@ -59,7 +57,6 @@ def stream(solver: Solver, first: int = 0) -> Iterator[Solution]:
                 if targets[row] != last:
                     last, labels = targets[row], puzzle.labels(batch.codes[targets[row]])
                 pieces = {
-                    name: placed(int(ids[row]))
-                    for (name, _), ids in zip(puzzle.columns, rows.columns, strict=True)
+                    name: placed(int(ids[row])) for (name, _), ids in zip(puzzle.columns, rows.columns, strict=True)
                 }
                 yield Solution(puzzle, dict(labels), int(batch.ids[last]), int(rows.indices[row]), pieces)

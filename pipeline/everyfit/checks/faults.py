@@ -39,7 +39,8 @@ def find_faults(path: Path) -> list[str]:
         return [*faults, "placements.parquet cannot be read, so no solution could be checked."]
     if shapes.wrong:
         faults.append(
-            f"placements.parquet: {plural(len(shapes.wrong), 'row')} not in the piece's true shape, first row {shapes.wrong[0]}."
+            f"placements.parquet: {plural(len(shapes.wrong), 'row')} not in the piece's true shape, "
+            f"first row {shapes.wrong[0]}."
         )
     return faults + (list(_Checker(run, shapes).faults()) if rows else [])
 
@@ -72,9 +73,7 @@ class _Checker:
         self.targets = self.solutions = 0
         self.last_id = -1
         puzzle = run.puzzle
-        self.wanted = (
-            target_ids(puzzle.groups, run.job.options.where) if isinstance(puzzle, Packing) else None
-        )
+        self.wanted = target_ids(puzzle.groups, run.job.options.where) if isinstance(puzzle, Packing) else None
 
     def faults(self) -> Iterator[str]:
         record, options = self.run.record, self.run.job.options
@@ -88,9 +87,7 @@ class _Checker:
 
     def _check_group(self, receipts: list[Receipt]) -> Iterator[str]:
         """The tasks that share some targets: one, or all the parts of a split search."""
-        parts = [
-            part for receipt in receipts for part in receipt.parts if (self.run.path / part.path).is_file()
-        ]
+        parts = [part for receipt in receipts for part in receipt.parts if (self.run.path / part.path).is_file()]
         listing = next((part for part in parts if part.table == "targets"), None)
         if listing is None:
             return
@@ -106,9 +103,7 @@ class _Checker:
                     for batch in file.iter_batches(1 << 17):
                         for rule, broken in self._row_faults(pa.table(batch), targets, painted, counts):
                             if broken.any():
-                                found.setdefault(rule, [0, start + int(broken.argmax())])[0] += int(
-                                    broken.sum()
-                                )
+                                found.setdefault(rule, [0, start + int(broken.argmax())])[0] += int(broken.sum())
                         start += len(batch)
                 self.solutions += start
                 for rule, (number, first) in found.items():
@@ -147,9 +142,7 @@ class _Checker:
         if (counts > limit).any() or (targets["exhausted"].to_numpy() != (counts < limit)).any():
             yield f"{part.path}: `solutions` and `exhausted` disagree with the job's limit."
 
-    def _row_faults(
-        self, rows: Any, targets: Any, painted: Numbers, counts: Numbers
-    ) -> Iterator[tuple[str, Numbers]]:
+    def _row_faults(self, rows: Any, targets: Any, painted: Numbers, counts: Numbers) -> Iterator[tuple[str, Numbers]]:
         puzzle, known, ids = self.run.puzzle, targets["target_id"].to_numpy(), rows["target_id"].to_numpy()
         target = np.minimum(np.searchsorted(known, ids), len(known) - 1)
         strange = known[target] != ids

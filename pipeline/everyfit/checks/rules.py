@@ -34,9 +34,7 @@ def _words(flags: Numbers) -> Numbers:
 class Rules:
     def __init__(self, shapes: Shapes) -> None:
         self.puzzle, self.shapes = shapes.puzzle, shapes
-        self.index: dict[tuple[int, ...], int] = {
-            point: at for at, point in enumerate(self.puzzle.board.words)
-        }
+        self.index: dict[tuple[int, ...], int] = {point: at for at, point in enumerate(self.puzzle.board.words)}
         covers = np.zeros((len(shapes.looks), len(self.index)), np.bool_)
         for row, look in zip(covers, shapes.looks, strict=True):
             row[[self.index[point] for point, _ in look]] = True
@@ -58,9 +56,7 @@ class Rules:
             ] = 1
         return painted
 
-    def broken(
-        self, pieces: list[Numbers], painted: Numbers, target: Numbers
-    ) -> Iterator[tuple[str, Numbers]]:
+    def broken(self, pieces: list[Numbers], painted: Numbers, target: Numbers) -> Iterator[tuple[str, Numbers]]:
         """Each rule, with the rows that break it. `target` is each row's row of `painted`."""
         puzzle = self.puzzle
         strangers, overlaps = np.zeros((2, len(target)), np.bool_)
@@ -81,9 +77,7 @@ class Rules:
         if isinstance(puzzle, Edges):
             yield "have edges that do not match", self._mismatched(puzzle, pieces)
 
-    def _misplaced(
-        self, puzzle: Terrain, pieces: list[Numbers], painted: Numbers, target: Numbers
-    ) -> Numbers:
+    def _misplaced(self, puzzle: Terrain, pieces: list[Numbers], painted: Numbers, target: Numbers) -> Numbers:
         wrong = np.zeros(len(target), np.bool_)
         for mark, letters in puzzle.marks.items():
             marked = np.zeros_like(self.covers)

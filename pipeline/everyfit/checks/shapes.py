@@ -38,9 +38,7 @@ def ways(puzzle: Puzzle) -> list[Way]:
         return [Way(np.diag(signs)[list(order)], None, None) for order, signs in axes]
     flips = [False] if isinstance(puzzle, Edges) else [False, True]
     power = np.linalg.matrix_power
-    return [
-        Way(power(TURN, turns) @ power(MIRROR, flip), turns, flip) for flip in flips for turns in range(4)
-    ]
+    return [Way(power(TURN, turns) @ power(MIRROR, flip), turns, flip) for flip in flips for turns in range(4)]
 
 
 def _may(piece: Piece, way: Way) -> bool:
@@ -55,9 +53,7 @@ class Shapes:
     def __init__(self, puzzle: Puzzle, rows: Sequence[dict[str, Any]]) -> None:
         self.puzzle, self.ways = puzzle, ways(puzzle)
         self.forms = {
-            piece.name: {
-                way.move(frozenset(piece.form), to=(0, 0, 0)): None for way in self.ways if _may(piece, way)
-            }
+            piece.name: {way.move(frozenset(piece.form), to=(0, 0, 0)): None for way in self.ways if _may(piece, way)}
             for piece in puzzle.pieces
         }
         self._stated = {
@@ -69,9 +65,7 @@ class Shapes:
         self.pieces = [row["piece"] for row in rows]
         self.looks = [self._look(row) for row in rows]
         self.wrong = [
-            at
-            for at, row in enumerate(rows)
-            if row["placement_id"] != at or not self._is_true(row, self.looks[at])
+            at for at, row in enumerate(rows) if row["placement_id"] != at or not self._is_true(row, self.looks[at])
         ]
         for at in self.wrong:
             self.looks[at] = frozenset()
@@ -87,17 +81,11 @@ class Shapes:
 
     def _is_true(self, row: dict[str, Any], look: Look) -> bool:
         corner = row["layer"], row["row"], row["col"]
-        form = frozenset(
-            (tuple(a - b for a, b in zip(point, corner, strict=True)), mark) for point, mark in look
-        )
+        form = frozenset((tuple(a - b for a, b in zip(point, corner, strict=True)), mark) for point, mark in look)
         stated = self._stated.get((row["piece"], row["rotation"], row["flipped"]))
-        on_board = len(look) == len(row["cells"]) and all(
-            point in self.puzzle.board.words for point, _ in look
-        )
+        on_board = len(look) == len(row["cells"]) and all(point in self.puzzle.board.words for point, _ in look)
         return (
-            on_board
-            and form in self.forms.get(row["piece"], ())
-            and (form == stated or self.puzzle.board.box[0] > 1)
+            on_board and form in self.forms.get(row["piece"], ()) and (form == stated or self.puzzle.board.box[0] > 1)
         )
 
     def symmetries(self) -> Iterator[tuple[list[int], Numbers]]:
@@ -111,18 +99,13 @@ class Shapes:
 
         def census(sets: Iterable[frozenset[Look]]) -> list[int]:
             ids = (numbers.setdefault(forms, len(numbers)) for forms in sets)
-            return sorted(
-                kind for kind, piece in zip(ids, self.puzzle.pieces, strict=True) for _ in range(piece.count)
-            )
+            return sorted(kind for kind, piece in zip(ids, self.puzzle.pieces, strict=True) for _ in range(piece.count))
 
         for way in self.ways:
             moved = np.array(points) @ way.matrix.T
             shift = np.min(points, axis=0) - moved.min(axis=0)
             images = list(map(tuple, (moved + shift).tolist()))
-            turned = {
-                name: frozenset(way.move(form, to=(0, 0, 0)) for form in forms)
-                for name, forms in kinds.items()
-            }
+            turned = {name: frozenset(way.move(form, to=(0, 0, 0)) for form in forms) for name, forms in kinds.items()}
             if set(images) == set(points) and census(turned.values()) == census(kinds.values()):
                 keys = [
                     (turned[piece], way.move(look, by=shift)) if look else None

@@ -25,9 +25,7 @@ def bench(
     compare: Annotated[
         Path | None, Option(metavar="DIR", help="Another report. Its node counts must be the same.")
     ] = None,
-    no_measure: Annotated[
-        bool, Option("--no-measure", help="Compare the report that is already in --out.")
-    ] = False,
+    no_measure: Annotated[bool, Option("--no-measure", help="Compare the report that is already in --out.")] = False,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace the report in that folder. Other files are never touched.")
     ] = False,

@@ -37,9 +37,7 @@ def _version(wanted: bool) -> None:
 
 @app.callback()
 def about(
-    version: Annotated[
-        bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")
-    ] = False,
+    version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
 ) -> None:
     """Find every solution of a placement puzzle, and store them for analysis."""
 
@@ -212,9 +210,7 @@ def verify(folder: o.Folder) -> None:
     if faults := everyfit.verify(folder):
         print("\n".join(faults))
         _fail(f"{folder} has {plural(len(faults), 'fault')}.")
-    print(
-        f"OK: no fault in the {plural(everyfit.open_run(folder).info['solutions'], 'solution')} of {folder}."
-    )
+    print(f"OK: no fault in the {plural(everyfit.open_run(folder).info['solutions'], 'solution')} of {folder}.")
 
 
 @app.command()

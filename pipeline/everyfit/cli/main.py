@@ -68,9 +68,11 @@ def main() -> NoReturn:
         resumes = sys.argv[1:2] in (["run"], ["design"])
         show_cursor = "\x1b[?25h\n" if os.isatty(2) else ""
         with suppress(OSError):
-            os.write(
-                2, f"{show_cursor}Interrupted.{' The same command finishes the run.' * resumes}\n".encode()
-            )
+            os.write(2, f"{show_cursor}Interrupted.{' The same command finishes the run.' * resumes}\n".encode())
         os._exit(INTERRUPTED)
+    if status[0]:
+        with suppress(OSError):
+            sys.stderr.flush()
+        os._exit(status[0])  # after a failure, a library's own clean-up may wait for what is gone
     gc.freeze()  # so that the interpreter does not walk every object on its way out
     sys.exit(status[0])

@@ -44,18 +44,12 @@ Where = Annotated[
         rich_help_panel=TARGETS,
     ),
 ]
-Limit = Annotated[
-    int | None, Option(metavar="N", help="At most N solutions for each target.", rich_help_panel=TARGETS)
-]
+Limit = Annotated[int | None, Option(metavar="N", help="At most N solutions for each target.", rich_help_panel=TARGETS)]
 Distinct = Annotated[
     bool | None,
-    Option(
-        "--distinct", help="One solution of each class under the board's symmetries.", rich_help_panel=TARGETS
-    ),
+    Option("--distinct", help="One solution of each class under the board's symmetries.", rich_help_panel=TARGETS),
 ]
-NoFlip = Annotated[
-    bool | None, Option("--no-flip", help="Pieces have one good side.", rich_help_panel=TARGETS)
-]
+NoFlip = Annotated[bool | None, Option("--no-flip", help="Pieces have one good side.", rich_help_panel=TARGETS)]
 
 Board = Annotated[
     str | None, Option(metavar="ROWS", help="One board, such as LLWL/OWLO/WLWW/WWWL.", rich_help_panel=BOARDS)
@@ -68,24 +62,16 @@ Seed = Annotated[int | None, Option(metavar="S", help="The seed for --random.", 
 Solvable = Annotated[
     bool | None, Option("--solvable", help="Draw only boards with a solution.", rich_help_panel=BOARDS)
 ]
-Exactly = Annotated[
-    int | None, Option(metavar="K", help="Draw only boards with K solutions.", rich_help_panel=BOARDS)
-]
-AllBoards = Annotated[
-    bool | None, Option("--all-boards", help="The census of every board.", rich_help_panel=BOARDS)
-]
+Exactly = Annotated[int | None, Option(metavar="K", help="Draw only boards with K solutions.", rich_help_panel=BOARDS)]
+AllBoards = Annotated[bool | None, Option("--all-boards", help="The census of every board.", rich_help_panel=BOARDS)]
 
 Engine = Annotated[
     str | None,
     Option(metavar="NAME", help="auto (the default), sweep, search or pieces.", rich_help_panel=METHOD),
 ]
-NoPrune = Annotated[
-    bool | None, Option("--no-prune", help="Search without the flood fill.", rich_help_panel=METHOD)
-]
+NoPrune = Annotated[bool | None, Option("--no-prune", help="Search without the flood fill.", rich_help_panel=METHOD)]
 
-Jobs = Annotated[
-    int | None, Option(metavar="N", help="The cores to use; all by default.", rich_help_panel=MACHINE)
-]
+Jobs = Annotated[int | None, Option(metavar="N", help="The cores to use; all by default.", rich_help_panel=MACHINE)]
 Memory = Annotated[
     str | None,
     Option(metavar="SIZE", help="For the engines' tables; 2GB by default.", rich_help_panel=MACHINE),
@@ -98,11 +84,7 @@ Scheduler = Annotated[
 
 def keywords(context: Context, *own: str) -> dict[str, Any]:
     """A command's parameters as its function's keywords, but for those that the command handles itself."""
-    given = {
-        name: value
-        for name, value in context.params.items()
-        if name not in own and value not in (None, (), [])
-    }
+    given = {name: value for name, value in context.params.items() if name not in own and value not in (None, (), [])}
     if "when" in given:
         given["when"] = " ".join(given["when"])
     return given

@@ -46,9 +46,7 @@ class RandomBoards(Targets):
 class MatchingBoards(RandomBoards):
     """Random boards that are solvable, or have exactly so many solutions."""
 
-    def __init__(
-        self, puzzle: Terrain, options: Options, suits: Flags, tilings: Callable[[], Tilings]
-    ) -> None:
+    def __init__(self, puzzle: Terrain, options: Options, suits: Flags, tilings: Callable[[], Tilings]) -> None:
         super().__init__(puzzle, options, suits)
         self.exactly, self.tilings = -1 if options.exactly is None else options.exactly, tilings
 

@@ -51,9 +51,7 @@ def count_each(solver: Solver, batch: Batch, meter: Meter) -> int:
             continue
         count = solver.count_shares(code, parts.shares, meter)
         if count is None:
-            count = sum(
-                weight * solver.tree(code, allowed).count(ROOT, meter) for weight, allowed in parts.shares
-            )
+            count = sum(weight * solver.tree(code, allowed).count(ROOT, meter) for weight, allowed in parts.shares)
         count += sum(solver.fixed_tree(code, symmetry).count(ROOT, meter) for symmetry in parts.fixed)
         total += Fraction(count, parts.divisor)
     return whole(total)

@@ -38,9 +38,7 @@ class DesignSolver(PackingSolver):
 
     @once
     def scan(self) -> Scan:
-        return Scan(
-            self.placements, self.groups, scan_orders(self.placements, self.groups)[0], self.options.prune
-        )
+        return Scan(self.placements, self.groups, scan_orders(self.placements, self.groups)[0], self.options.prune)
 
     @once
     def engine(self) -> str:
@@ -51,9 +49,7 @@ class DesignSolver(PackingSolver):
 
     def _copies(self, sets: Sequence[PieceSet]) -> list[int]:
         """For each shape, the most that any of the sets has."""
-        return [
-            max(sum(chosen[piece] for piece in shape.pieces) for chosen in sets) for shape in self.pool.shapes
-        ]
+        return [max(sum(chosen[piece] for piece in shape.pieces) for chosen in sets) for shape in self.pool.shapes]
 
     def families(self) -> Iterator[tuple[int, int]]:
         """Runs of sets that are to share a graph."""
@@ -61,9 +57,7 @@ class DesignSolver(PackingSolver):
         for at, chosen in enumerate(self.sets):
             own = self._copies([chosen])
             joined = list(map(max, most, own))
-            if at > start and (
-                at - start == FAMILY_SETS or (joined != most and lay_out(joined)[1] > FAMILY_BITS)
-            ):
+            if at > start and (at - start == FAMILY_SETS or (joined != most and lay_out(joined)[1] > FAMILY_BITS)):
                 yield start, at
                 start, joined = at, own
             most = joined
@@ -78,9 +72,7 @@ class DesignSolver(PackingSolver):
         if len(sets) > 1:
             half = len(sets) // 2
             return self.count_sets(sets[:half], meter) + self.count_sets(sets[half:], meter)
-        alone = PackingSolver(
-            Job(parse_packing(set_document(self.pool, sets[0])), self.options), self.thread_memory
-        )
+        alone = PackingSolver(Job(parse_packing(set_document(self.pool, sets[0])), self.options), self.thread_memory)
         if not all(np.bincount(alone.placements.piece, minlength=len(alone.job.puzzle.pieces))):
             return [[0, 0, 0, 0]]
         each = (Batch(batch.ids[at : at + 1], batch.codes[at : at + 1]) for at in range(len(batch.ids)))

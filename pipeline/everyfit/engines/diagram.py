@@ -34,9 +34,7 @@ class Solutions:
         scan = self.scan
         offered = np.zeros(len(scan.placement), np.bool_)
         offered[
-            scan.chosen(
-                scan.placements.searched if allowed is None else allowed, self.targets.open_cells(batch.codes)
-            )
+            scan.chosen(scan.placements.searched if allowed is None else allowed, self.targets.open_cells(batch.codes))
         ] = True
         below = np.empty(len(self.diagram.first) - 1, np.int64)
         count_paths(self.diagram, offered, below)
@@ -102,9 +100,7 @@ class Solutions:
     def counts(self) -> Words:
         """The number of solutions for each target id. Raises TooLargeError if they cannot be had this way."""
         ends, tallies = np.empty(len(self.diagram.first), np.int32), np.empty((self.room, 2), np.int64)
-        if not count_by_target(
-            self.diagram, self.share, ends, tallies, np.full(self.all_targets, -1, np.int32)
-        ):
+        if not count_by_target(self.diagram, self.share, ends, tallies, np.full(self.all_targets, -1, np.int32)):
             raise TooLargeError
         counts = np.zeros(self.all_targets, np.int64)
         counts[tallies[ends[1] : ends[0], 0]] = tallies[ends[1] : ends[0], 1]

@@ -39,9 +39,7 @@ def cell_orders(points: list[tuple[int, int]]) -> list[list[int]]:
             row + col,
         ),  # the top row and left column, then the rest alike
         lambda row, col: (max(row, col), min(row, col), row),  # ever larger squares
-        lambda row, col: (
-            (0, row, col) if 2 * row < bottom else (1, col, row)
-        ),  # rows, and then shorter columns
+        lambda row, col: (0, row, col) if 2 * row < bottom else (1, col, row),  # rows, and then shorter columns
         lambda row, col: (0, col, row) if 2 * col < right else (1, row, col),
     ]
     orders = {tuple(sorted(range(len(points)), key=lambda at: key(*points[at]))): None for key in keys}
@@ -64,9 +62,7 @@ class EdgesSolver(Solver):
         self.copies = np.array([shape.copies for shape in job.puzzle.shapes])
         self.names = sorted({label for _, form in self.placements.forms for label in form[0][1]})
         number = {name: at for at, name in enumerate(self.names)}
-        self.sides = np.array(
-            [[number[label] for label in form[0][1]] for _, form in self.placements.forms], np.int32
-        )
+        self.sides = np.array([[number[label] for label in form[0][1]] for _, form in self.placements.forms], np.int32)
         self.pairs = np.zeros((len(number), len(number)), np.bool_)
         for label, other in job.puzzle.pairs:
             self.pairs[number[label], number[other]] = True
@@ -123,9 +119,7 @@ class EdgesSolver(Solver):
 
     def _best_tree(self, allowed: Flags) -> Tree:
         """Sample the orders, and the better ones again more closely while that costs little beside the search."""
-        slacks = (
-            [(max(0, slack), costs) for slack, costs in self.slacks(allowed)] if self.options.prune else []
-        )
+        slacks = [(max(0, slack), costs) for slack, costs in self.slacks(allowed)] if self.options.prune else []
         faces = Faces(self.placements, Joints(self.neighbours, self.sides, self.pairs), allowed, slacks)
         orders = cell_orders(self.points)
         trees = [faces.tree(orders[0])]

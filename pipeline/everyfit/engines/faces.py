@@ -33,9 +33,7 @@ class EdgesTree(Tree):
 class Faces:
     """All that does not depend on the order of the cells."""
 
-    def __init__(
-        self, placements: Placements, joints: Joints, allowed: Flags, slacks: list[tuple[int, Flags]]
-    ) -> None:
+    def __init__(self, placements: Placements, joints: Joints, allowed: Flags, slacks: list[tuple[int, Flags]]) -> None:
         shapes, cells = placements.puzzle.shapes, len(joints.neighbours)
         self.neighbours = joints.neighbours
         # Placements rise by form and then by cell, and every form lies on every cell.
@@ -48,9 +46,7 @@ class Faces:
         tiles = [at for at in order for _ in range(shapes[at].copies)]
         banks = self.banks = -(-len(tiles) // 16)
         forms = np.full(64 * banks, -1)
-        self.frees = np.zeros(
-            (64 * banks, banks + bool(slacks)), np.uint64
-        )  # [face] what it takes from the free faces
+        self.frees = np.zeros((64 * banks, banks + bool(slacks)), np.uint64)  # [face] what it takes from the free faces
         empty = [0] * banks
         for tile, shape in enumerate(tiles):
             own, bits = slice(4 * tile, 4 * tile + 4), 15 << 4 * (tile % 16)
@@ -93,9 +89,7 @@ class Faces:
                 if other >= 0 and other not in filled:
                     places[cell, side] = heapq.heappop(free)
         each = 64 // self.label_bits
-        return {
-            edge: (len(self.empty) + at // each, at % each * self.label_bits) for edge, at in places.items()
-        }
+        return {edge: (len(self.empty) + at // each, at % each * self.label_bits) for edge, at in places.items()}
 
     def tree(self, order: list[int]) -> EdgesTree:
         fields, mask = self._fields(order), (1 << self.label_bits) - 1
@@ -116,9 +110,7 @@ class Faces:
                     keeps[at][word] ^= mask << shift
                     known += [word, shift, side << self.label_bits]
             banks = np.flatnonzero(self.offered[cell, -1]).tolist() or [0]
-            steps.append(
-                [banks[0], banks[-1], len(known) // 3, *known, *[0, 0, 4 << self.label_bits] * 4][:15]
-            )
+            steps.append([banks[0], banks[-1], len(known) // 3, *known, *[0, 0, 4 << self.label_bits] * 4][:15])
         tiles = Tiles(
             steps=np.array(steps, np.int32),
             offered=self.offered[order],

@@ -27,17 +27,13 @@ def forcing(placements: Placements, choices: Sequence[Flags]) -> Flags:
         first = choice.argmax()
         given &= choice | ~placements.touching(placements.cells[first])
         used[placements.shape[first]] += 1
-    spent = np.array(
-        [number >= shape.copies for number, shape in zip(used, placements.puzzle.shapes, strict=True)]
-    )
+    spent = np.array([number >= shape.copies for number, shape in zip(used, placements.puzzle.shapes, strict=True)])
     return np.asarray(given & (~spent[placements.shape] | np.logical_or.reduce([~given, *choices])))
 
 
 def solver_with(job: Job, pieces: Sequence[Lying], memory: int) -> Solver:
     if job.options.distinct:
-        raise InputError(
-            "--distinct does not go with pieces already placed, which the board's symmetries would move."
-        )
+        raise InputError("--distinct does not go with pieces already placed, which the board's symmetries would move.")
     solver = make_solver(job, memory)
     solver.given = forcing(solver.placements, [covering(solver.placements, lying) for lying in pieces])
     return solver

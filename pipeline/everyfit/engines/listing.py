@@ -35,9 +35,7 @@ def take(solver: Solver, batch: Batch, stream: Iterable[Found]) -> Iterator[Foun
 class Listing:
     """Iterate over it once. Its tallies are complete after that."""
 
-    def __init__(
-        self, solver: Solver, batch: Batch, starts: Ints | None, meter: Meter, eager: bool = False
-    ) -> None:
+    def __init__(self, solver: Solver, batch: Batch, starts: Ints | None, meter: Meter, eager: bool = False) -> None:
         """`starts` picks a part of one target's search. `eager` hands rows over as soon as they are found."""
         self.solver, self.batch, self.meter = solver, batch, meter
         self.nodes: Words = np.zeros(len(batch.ids), np.int64)
@@ -57,13 +55,8 @@ class Listing:
         for target, code in enumerate(self.batch.codes):
             nodes, clock = meter.nodes, time.perf_counter()
             tree = solver.listing_tree(code)
-            batches = tree.paths(
-                starts, tree.depth, meter, min(solver.options.limit or 256, 256), solver.options.limit
-            )
-            stream = (
-                Found(np.full(len(paths), target, np.int32), tree.placement[paths[:, :-1]])
-                for paths in batches
-            )
+            batches = tree.paths(starts, tree.depth, meter, min(solver.options.limit or 256, 256), solver.options.limit)
+            stream = (Found(np.full(len(paths), target, np.int32), tree.placement[paths[:, :-1]]) for paths in batches)
             for found in take(solver, self.batch, stream):
                 self.seconds[target] += time.perf_counter() - clock
                 yield found
@@ -87,9 +80,5 @@ class Listing:
         targets, paths = waiting[0] if len(waiting) == 1 else map(np.concatenate, zip(*waiting, strict=True))
         ends, order = np.zeros(len(self.batch.ids), np.int64), np.empty(len(targets), np.int32)
         indices = np.empty(len(targets), np.int64)
-        rows = sort_by_target(
-            targets, self._next_index, self.solver.options.limit or NO_LIMIT, ends, order, indices
-        )
-        return Rows(
-            np.diff(ends, prepend=0), indices[:rows], self.solver.placements.to_columns(paths, order[:rows])
-        )
+        rows = sort_by_target(targets, self._next_index, self.solver.options.limit or NO_LIMIT, ends, order, indices)
+        return Rows(np.diff(ends, prepend=0), indices[:rows], self.solver.placements.to_columns(paths, order[:rows]))

@@ -43,9 +43,7 @@ class PackingSolver(CoverSolver):
     def paint(self, codes: Codes) -> Codes:
         painted = super().paint(codes)
         for group, column in zip(self.groups, codes.T, strict=True):
-            painted[
-                np.arange(len(codes)), np.searchsorted(self.job.puzzle.board.cells, group.cells)[column]
-            ] = 1
+            painted[np.arange(len(codes)), np.searchsorted(self.job.puzzle.board.cells, group.cells)[column]] = 1
         return painted
 
     def covered(self, code: Codes) -> Flags:
@@ -102,9 +100,7 @@ class PackingSolver(CoverSolver):
     def prepare(self) -> None:
         _ = self.engine == "sweep" and self._swept
 
-    def find_shared(
-        self, batch: Batch, starts: Ints | None, meter: Meter
-    ) -> tuple[int, Iterator[Found]] | None:
+    def find_shared(self, batch: Batch, starts: Ints | None, meter: Meter) -> tuple[int, Iterator[Found]] | None:
         fits, solutions = self._swept
         if not fits:
             return None
@@ -148,9 +144,7 @@ class PackingSolver(CoverSolver):
         except TooLargeError:
             return None
         counts = [int(solutions.paths(batch, share.allowed).below[0]) if solutions else 0 for share in shares]
-        return (
-            None if MANY in counts else sum(s.weight * count for s, count in zip(shares, counts, strict=True))
-        )
+        return None if MANY in counts else sum(s.weight * count for s, count in zip(shares, counts, strict=True))
 
     def fixed_tree(self, code: Codes, symmetry: int) -> Tree:
         """Each move is a placement together with all its images, which must not overlap."""

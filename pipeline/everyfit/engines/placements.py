@@ -42,9 +42,7 @@ class Placements:
         for index, shape in enumerate(puzzle.shapes):
             shape_of[shape.pieces] = index
         self.shape: Ints = shape_of[self.piece]
-        self.searched: Flags = (
-            np.array([shape.pieces[0] for shape in puzzle.shapes])[self.shape] == self.piece
-        )
+        self.searched: Flags = np.array([shape.pieces[0] for shape in puzzle.shapes])[self.shape] == self.piece
 
     def __len__(self) -> int:
         return len(self.form)
@@ -75,9 +73,7 @@ class Placements:
     def _columns(self) -> tuple[Columns, list[int], dict[int, Ints]]:
         """The kernel's columns, which are by shape; the tables' order of those; and ids for look-alikes."""
         puzzle, number = self.puzzle, {form: index for index, form in enumerate(self.forms)}
-        owners = [
-            piece for shape in puzzle.shapes for piece in shape.pieces for _ in puzzle.pieces[piece].copies
-        ]
+        owners = [piece for shape in puzzle.shapes for piece in shape.pieces for _ in puzzle.pieces[piece].copies]
         first = np.cumsum([0] + [shape.copies for shape in puzzle.shapes], dtype=np.int32)
         renamed = {}
         for piece in (piece for shape in puzzle.shapes for piece in shape.pieces[1:]):

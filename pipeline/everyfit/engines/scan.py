@@ -94,9 +94,7 @@ class Filed(NamedTuple):
 class Scan:
     """Its moves are the searched placements, and then one for each labelled cell, which leaves it open."""
 
-    def __init__(
-        self, placements: Placements, groups: Sequence[Group], order: dict[Point, int], prune: bool
-    ) -> None:
+    def __init__(self, placements: Placements, groups: Sequence[Group], order: dict[Point, int], prune: bool) -> None:
         puzzle = self.puzzle = placements.puzzle
         self.placements, self.groups, self.order = placements, groups, order
         self.bits = max(order.values()) + 1
@@ -106,9 +104,7 @@ class Scan:
         self.bit[[puzzle.board.cell(point) for point in order]] = list(order.values())
         self.counters = counter_masks(puzzle, len(groups))
         self.units = [mask & -mask for mask in self.counters]
-        self.all_pieces = sum(
-            unit * shape.copies for unit, shape in zip(self.units, puzzle.shapes, strict=True)
-        )
+        self.all_pieces = sum(unit * shape.copies for unit, shape in zip(self.units, puzzle.shapes, strict=True))
         self.all_groups = (1 << len(groups)) - 1
         self.islands = self._islands(order, prune)
 
@@ -174,9 +170,7 @@ class Scan:
             to_bitboard(self.board ^ self.mask(taken), self.words),
             self.all_pieces + self.all_groups,
         )
-        playable[
-            self.placement[np.unpackbits(moves.offered.view(np.uint8), bitorder="little").view(np.bool_)]
-        ] = True
+        playable[self.placement[np.unpackbits(moves.offered.view(np.uint8), bitorder="little").view(np.bool_)]] = True
         return playable
 
     def mask(self, cells: Sequence[int] | Ints) -> int:
@@ -198,13 +192,9 @@ class Scan:
         for cells in groups:
             social += [mask & ~cells for mask in social]
         return Islands(
-            links=np.array(
-                [[*to_words(cells, self.words), distance] for distance, cells in linked], np.int64
-            ),
+            links=np.array([[*to_words(cells, self.words), distance] for distance, cells in linked], np.int64),
             social=np.array([to_words(cells, self.words) for cells in social]),
-            groups=np.array([to_words(cells, self.words) for cells in groups], np.int64).reshape(
-                -1, self.words
-            ),
+            groups=np.array([to_words(cells, self.words) for cells in groups], np.int64).reshape(-1, self.words),
             counters=np.array(self.counters, np.int64),
             areas=np.array(areas, np.int64),
             flood_from=int(FLOOD_SHARE * len(order)) if prune else NEVER,

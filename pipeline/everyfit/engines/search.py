@@ -46,9 +46,7 @@ class Counts:
 
 
 class SearchTree(Tree):
-    def __init__(
-        self, scan: Scan, moves: Moves, open_cells: Sequence[int], counts: Counts | None = None
-    ) -> None:
+    def __init__(self, scan: Scan, moves: Moves, open_cells: Sequence[int], counts: Counts | None = None) -> None:
         self.scan, self.moves, self.counts = scan, moves, counts
         self.depth = depth = len(scan.puzzle.columns)
         self.empty = to_bitboard(scan.board ^ scan.mask(open_cells), scan.words)

@@ -80,9 +80,7 @@ class Solver(ABC):
             return self.unclaimed.pop()
         return 0
 
-    def find_shared(
-        self, batch: Batch, starts: Ints | None, meter: Meter
-    ) -> tuple[int, Iterator[Found]] | None:
+    def find_shared(self, batch: Batch, starts: Ints | None, meter: Meter) -> tuple[int, Iterator[Found]] | None:
         """The number of solutions before the starts, and the solutions. None leaves it to the search."""
         return None
 
@@ -128,16 +126,12 @@ class Solver(ABC):
 
     def listing_tree(self, code: Codes) -> Tree:
         distinct = self.options.distinct
-        return self.tree(
-            code, self.symmetry.for_least(self.keeping(code[None])[0]) if distinct else self.allowed
-        )
+        return self.tree(code, self.symmetry.for_least(self.keeping(code[None])[0]) if distinct else self.allowed)
 
     @once
     def size(self) -> Size:
         """A rough size for one target's search, as far as the limit lets it go."""
-        sizes = [sample(self.listing_tree(code), 192) for code in self.targets.examples(self.meter())] or [
-            Size(0, 0)
-        ]
+        sizes = [sample(self.listing_tree(code), 192) for code in self.targets.examples(self.meter())] or [Size(0, 0)]
         nodes, solutions = (sum(values) / len(sizes) for values in zip(*sizes, strict=True))
         share = min(1.0, self.options.limit / solutions) if self.options.limit and solutions else 1.0
         return Size(nodes * share, solutions * share)

@@ -26,9 +26,7 @@ class Symmetry:
         self.placements, self.usable, puzzle = placements, usable, placements.puzzle
         found = [(np.array(puzzle.board.cells, np.int32), np.arange(len(placements), dtype=np.int32))]
         for motion in puzzle.motions[1:]:
-            if (image := self._image(motion)) and not any(
-                all(map(np.array_equal, image, other)) for other in found
-            ):
+            if (image := self._image(motion)) and not any(all(map(np.array_equal, image, other)) for other in found):
                 found.append(image)
         self.cells: Ints = np.array([cells for cells, _ in found])  # [symmetry, index in board.cells]
         self.images: Ints = np.array([images for _, images in found])  # [symmetry, placement]
@@ -36,9 +34,7 @@ class Symmetry:
         # The pinned piece is the single one with the fewest places that every symmetry maps to itself.
         shape = placements.shape
         swapped = set(shape[(shape[self.images] != shape).any(axis=0)].tolist())
-        singles = [
-            index for index, kind in enumerate(puzzle.shapes) if kind.copies == 1 and index not in swapped
-        ]
+        singles = [index for index, kind in enumerate(puzzle.shapes) if kind.copies == 1 and index not in swapped]
         places = np.bincount(shape[usable], minlength=len(puzzle.shapes))
         self.pinned: Flags | None = shape == min(singles, key=places.__getitem__) if singles else None
         earliest = np.where(placements.cells < 0, position.max(), position[placements.cells]).min(axis=1)
@@ -47,9 +43,7 @@ class Symmetry:
 
     def _image(self, motion: Motion) -> tuple[Ints, Ints] | None:
         placements, puzzle, board = self.placements, self.placements.puzzle, self.placements.puzzle.board
-        if to_form((motion(point), ()) for point in board.words) != to_form(
-            (point, ()) for point in board.words
-        ):
+        if to_form((motion(point), ()) for point in board.words) != to_form((point, ()) for point in board.words):
             return None
         shapes = {frozenset(puzzle.forms[shape.pieces[0]]): shape for shape in puzzle.shapes}
         number = {form: index for index, form in enumerate(placements.forms)}
@@ -120,6 +114,4 @@ class Symmetry:
         shape, images = self.placements.shape, self.images[symmetry]
         staying = set(shape[self.usable & (images == np.arange(len(images)))].tolist())
         staying |= set(shape[shape[images] != shape].tolist())
-        return all(
-            kind.copies > 1 or index in staying for index, kind in enumerate(self.placements.puzzle.shapes)
-        )
+        return all(kind.copies > 1 or index in staying for index, kind in enumerate(self.placements.puzzle.shapes))

@@ -63,7 +63,5 @@ class LabelTargets(Targets):
     def open_cells(self, codes: Codes) -> list[int]:
         """The cells that any of these targets leaves open."""
         return [
-            group.cells[at]
-            for group, column in zip(self.groups, codes.T, strict=True)
-            for at in set(column.tolist())
+            group.cells[at] for group, column in zip(self.groups, codes.T, strict=True) for at in set(column.tolist())
         ]

@@ -37,9 +37,7 @@ class TerrainSolver(CoverSolver):
             row[: len(form)] = [needs.index(puzzle.lies_on(mark)) for _, mark in form]
         # [placement, cell of the board] the row of `suits` for what lies there
         self.needs: Bytes = np.zeros((len(self.placements), len(puzzle.board.cells) + 1), np.uint8)
-        cells = np.where(
-            self.placements.cells < 0, -1, np.searchsorted(puzzle.board.cells, self.placements.cells)
-        )
+        cells = np.where(self.placements.cells < 0, -1, np.searchsorted(puzzle.board.cells, self.placements.cells))
         self.needs[np.arange(len(cells))[:, None], cells] = by_form[self.placements.form]
         self.needs = self.needs[:, :-1]
         self._clashes: Flags = np.ascontiguousarray(
@@ -56,9 +54,7 @@ class TerrainSolver(CoverSolver):
         if options.random:
             return RandomBoards(puzzle, options, self.suits)
         if not options.boards:
-            raise InputError(
-                f"{puzzle.name} needs boards: give --board, --boards FILE, --random N or --all-boards."
-            )
+            raise InputError(f"{puzzle.name} needs boards: give --board, --boards FILE, --random N or --all-boards.")
         return ListedBoards(puzzle.encode(options.boards))
 
     def fitting(self, code: Codes) -> Flags:
@@ -73,9 +69,7 @@ class TerrainSolver(CoverSolver):
 
     @once
     def _any_ground(self) -> Tree:
-        return SearchTree(
-            self.scan, self.scan.offering(self.allowed & ~self._clashes.all(axis=1).any(axis=0)), ()
-        )
+        return SearchTree(self.scan, self.scan.offering(self.allowed & ~self._clashes.all(axis=1).any(axis=0)), ())
 
     @once
     def _tilings_size(self) -> Size:
@@ -127,9 +121,7 @@ class TerrainSolver(CoverSolver):
             return self.targets.size
         return SHARED_CELLS // len(self.puzzle.board.cells) * (4 if self.options.all_boards else 1)
 
-    def find_shared(
-        self, batch: Batch, starts: Ints | None, meter: Meter
-    ) -> tuple[int, Iterator[Found]] | None:
+    def find_shared(self, batch: Batch, starts: Ints | None, meter: Meter) -> tuple[int, Iterator[Found]] | None:
         if starts is not None or (tilings := self._tilings) is None:
             return None
         stream = tilings.find(batch.codes, None if self.options.distinct else self.options.limit, meter)

@@ -24,11 +24,7 @@ class Tilings:
         words = max(1, -(-len(paths) // 64))
         # Longer chunks make look-ups quicker, and the index slower to build.
         chunks = next(
-            (
-                n
-                for n in range(1, cells)
-                if grounds ** -(-cells // n) <= min(boards, INDEX_BYTES // (8 * words * n))
-            ),
+            (n for n in range(1, cells) if grounds ** -(-cells // n) <= min(boards, INDEX_BYTES // (8 * words * n))),
             cells,
         )
         chunk = -(-cells // chunks)
@@ -72,9 +68,5 @@ class Tilings:
 
     def count_all(self) -> int:
         """The solutions of all boards: each tiling solves as many as its cells leave choices."""
-        choices, tilings = np.unique(
-            np.sort(self.suits.sum(axis=1)[self.needs], axis=1), axis=0, return_counts=True
-        )
-        return sum(
-            math.prod(row) * number for row, number in zip(choices.tolist(), tilings.tolist(), strict=True)
-        )
+        choices, tilings = np.unique(np.sort(self.suits.sum(axis=1)[self.needs], axis=1), axis=0, return_counts=True)
+        return sum(math.prod(row) * number for row, number in zip(choices.tolist(), tilings.tolist(), strict=True))

@@ -18,9 +18,7 @@ def read_boards(path: Path, puzzle: Terrain) -> tuple[str, ...]:
     text = read_text(path, limits.BOARDS_FILE_BYTES)
     lines_each = len({point[:2] for point in puzzle.board.words}) + 1
     limits.check(text.count("\n") // lines_each, limits.TARGETS, "boards")
-    limits.check(
-        sum(map(text.upper().count, puzzle.letters)) // len(puzzle.board.words), limits.TARGETS, "boards"
-    )
+    limits.check(sum(map(text.upper().count, puzzle.letters)) // len(puzzle.board.words), limits.TARGETS, "boards")
     try:
         is_json = text.lstrip().startswith(("[", "{"))
         boards = tuple(_from_json(text, puzzle) if is_json else _from_lines(text, puzzle))
@@ -58,9 +56,7 @@ def _from_json(text: str, puzzle: Terrain) -> Iterator[str]:
         try:
             value, end = decoder.raw_decode(text, at)
         except (json.JSONDecodeError, RecursionError) as error:
-            raise InputError(
-                f"line {getattr(error, 'lineno', line)}: this is not valid JSON ({error})."
-            ) from None
+            raise InputError(f"line {getattr(error, 'lineno', line)}: this is not valid JSON ({error}).") from None
         if isinstance(value, dict):
             keys = [key for key in value if fold(key) in HEADERS]
             if len(keys) != 1:
@@ -109,20 +105,14 @@ def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
             len(field.strip()) == len(text) == cells and text.isalpha()
         )
 
-    start = next(
-        (at for at, (_, row) in enumerate(rows) if any(map(looks_like_ground, _words(row)))), len(rows)
-    )
+    start = next((at for at, (_, row) in enumerate(rows) if any(map(looks_like_ground, _words(row)))), len(rows))
     titles = [[fold(field) for field in row] for _, row in rows[:start]]
-    column = next(
-        (row.index(name) for row in titles[::-1] for name in HEADERS if name in row and row[1:]), None
-    )
+    column = next((row.index(name) for row in titles[::-1] for name in HEADERS if name in row and row[1:]), None)
     if start == len(rows) and rows and not any(name in titles[-1] for name in HEADERS):
         _parse(puzzle, rows[-1][0], "".join(rows[-1][1]))
     if column is None and start < len(rows):
         whole = [
-            at
-            for at, field in enumerate(rows[start][1])
-            if len(bare(field)) == cells and looks_like_ground(field)
+            at for at, field in enumerate(rows[start][1]) if len(bare(field)) == cells and looks_like_ground(field)
         ]
         column = whole[0] if len(whole) == 1 and any(map(bool, rows[start][1][1:])) else None
     grid: list[str] = []

@@ -47,9 +47,7 @@ class Calendar:
         return {unit.group: unit.numbers.index(number) for unit, number in units if unit}
 
     def facts(self, codes: Codes) -> dict[str, Column]:
-        month, day = (
-            np.array(unit.numbers, np.int32)[codes[:, unit.group]] for unit in (self.month, self.day)
-        )
+        month, day = (np.array(unit.numbers, np.int32)[codes[:, unit.group]] for unit in (self.month, self.day))
         return {"month_number": month, "real_date": day <= LONGEST[month]}
 
 

@@ -48,10 +48,7 @@ def table_rows(text: str) -> Iterator[tuple[int, list[str]]]:
             continue
         separator = next((mark for mark in "\t;," if mark in line.strip()), "|" if "|" in line else ",")
         try:
-            fields = [
-                field.strip()
-                for field in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            ]
+            fields = [field.strip() for field in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
         except csv.Error as error:
             raise InputError(f"Line {number} cannot be read: {error}.") from None
         if any(fields):

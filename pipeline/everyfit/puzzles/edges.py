@@ -55,9 +55,7 @@ class Edges(Puzzle):
     def outside(self) -> int:
         """How many tile edges face no other tile."""
         words = self.board.words
-        return sum(
-            (0, row + down, col + right) not in words for _, row, col in words for _, down, right in SIDES
-        )
+        return sum((0, row + down, col + right) not in words for _, row, col in words for _, down, right in SIDES)
 
     def mismatch(self) -> str | None:
         """Why the labels cannot pair up, where counting them proves it."""
@@ -66,8 +64,7 @@ class Edges(Puzzle):
         if self.border is not None:
             if have[self.border] < spare:
                 return (
-                    f"The border needs {spare} edges labelled {self.border!r}, but the tiles have "
-                    f"{have[self.border]}."
+                    f"The border needs {spare} edges labelled {self.border!r}, but the tiles have {have[self.border]}."
                 )
             have[self.border] -= spare
             spare = 0
@@ -77,9 +74,7 @@ class Edges(Puzzle):
         extra = {}
         for label, others in partners.items():
             # Labels that share a partner compete for it; leaving that out only understates the excess.
-            excess = (
-                have[label] % 2 if others == {label} else have[label] - sum(have[other] for other in others)
-            )
+            excess = have[label] % 2 if others == {label} else have[label] - sum(have[other] for other in others)
             if excess > 0:
                 extra[label] = excess
         if sum(extra.values()) <= spare:
@@ -112,12 +107,7 @@ def _parse_pairs(match: str | list[str | list[str | int]], labels: set[str]) -> 
         listed = [(label, label) for label in labels]
     else:
         # Both Blue and BLUE meet blue. A label with no letters, such as 0, meets itself.
-        listed = [
-            (label, other)
-            for label in labels
-            for other in (label.swapcase(), label.lower())
-            if other != label
-        ]
+        listed = [(label, other) for label in labels for other in (label.swapcase(), label.lower()) if other != label]
         listed += [(label, label) for label in labels if label.swapcase() == label]
     return frozenset(pair for a, b in listed if a in labels and b in labels for pair in ((a, b), (b, a)))
 
@@ -132,9 +122,7 @@ def parse_edges(document: Document) -> Edges:
     limits.check(len(file.tiles), limits.CELLS, "tiles")
     named = file.tiles.items() if isinstance(file.tiles, dict) else enumerate(file.tiles, 1)
     pieces = tuple(
-        Piece(
-            str(name), (((0, 0, 0), split_labels(tile, 4, f"Tile {name}")),), flip=False, rotate=file.rotate
-        )
+        Piece(str(name), (((0, 0, 0), split_labels(tile, 4, f"Tile {name}")),), flip=False, rotate=file.rotate)
         for name, tile in named
     )
     pairs = _parse_pairs(file.match, {label for piece in pieces for label in piece.form[0][1]})

@@ -36,9 +36,7 @@ FLAT_MOTIONS = TURNS + [
     Motion(axes, tuple(-sign if axis == 2 else sign for axis, sign in zip(axes, signs, strict=True)))
     for axes, signs in TURNS
 ]
-SOLID_MOTIONS = [
-    Motion(axes, signs) for axes in permutations(range(3)) for signs in product((1, -1), repeat=3)
-]
+SOLID_MOTIONS = [Motion(axes, signs) for axes in permutations(range(3)) for signs in product((1, -1), repeat=3)]
 
 
 def to_form(marked: Iterable[tuple[Point, tuple[str, ...]]]) -> Form:
@@ -50,9 +48,7 @@ def to_form(marked: Iterable[tuple[Point, tuple[str, ...]]]) -> Form:
 def adjacent(point: Point) -> list[Point]:
     layer, row, col = point
     return [
-        moved
-        for by in (-1, 1)
-        for moved in ((layer + by, row, col), (layer, row + by, col), (layer, row, col + by))
+        moved for by in (-1, 1) for moved in ((layer + by, row, col), (layer, row + by, col), (layer, row, col + by))
     ]
 
 

@@ -94,9 +94,7 @@ def parse_groups(given: Mapping[str, str | list[str | int]], board: Drawing) -> 
 
 
 def _parse_labels(name: str, given: str | list[str | int]) -> tuple[str, ...]:
-    words = (
-        re.split(r"[,;]?\s+|[,;]", given) if isinstance(given, str) else [str(word).strip() for word in given]
-    )
+    words = re.split(r"[,;]?\s+|[,;]", given) if isinstance(given, str) else [str(word).strip() for word in given]
     labels = tuple(filter(None, words))
     limits.check(len(labels), limits.CELLS - 1, f"labels in {name!r}")
     if fold(name) in (*COLUMNS, "date", "") or fold(name).startswith("piece_"):

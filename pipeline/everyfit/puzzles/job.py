@@ -105,9 +105,7 @@ def _tidy(table: Mapping[str, Any], where: str, extra: tuple[str, ...] = ()) -> 
 def _read_job_file(path: Path, document: Document, overrides: Document) -> tuple[Path, Document]:
     options = _tidy(document, path.name, ("puzzle",))
     if not isinstance(puzzle := options.pop("puzzle", None), str):
-        raise InputError(
-            f"{path} needs a `kind` if it is a puzzle, or the name or path of a `puzzle` if a job."
-        )
+        raise InputError(f"{path} needs a `kind` if it is a puzzle, or the name or path of a `puzzle` if a job.")
     if isinstance(options.get("boards"), str):
         options["boards"] = beside(path, options["boards"])
     if any(overrides.get(key) is not None and overrides[key] is not False for key in SOURCES):
@@ -118,14 +116,10 @@ def _read_job_file(path: Path, document: Document, overrides: Document) -> tuple
 
 def _parse_options(puzzle: Puzzle, given: Document) -> Options:
     sources = [key for key in SOURCES if given.get(key) is not None and given[key] is not False]
-    drawing = [
-        key for key in ("seed", "solvable", "exactly", "weights") if given.get(key, False) is not False
-    ]
+    drawing = [key for key in ("seed", "solvable", "exactly", "weights") if given.get(key, False) is not False]
     flags = [f"--{key.replace('_', '-')}" for key in sources + drawing]
     if flags and not isinstance(puzzle, Terrain):
-        raise InputError(
-            f"{flags[0]} is for terrain puzzles such as bears, and {puzzle.name} is {puzzle.kind}."
-        )
+        raise InputError(f"{flags[0]} is for terrain puzzles such as bears, and {puzzle.name} is {puzzle.kind}.")
     if len(sources) > 1:
         raise InputError(f"Give one source of boards, not both {flags[0]} and {flags[1]}.")
     if drawing and sources != ["random"]:
@@ -133,20 +127,14 @@ def _parse_options(puzzle: Puzzle, given: Document) -> Options:
     given["where"] = parse_where(puzzle, given.get("where", {}))
     given["engine"] = choose(str(given.get("engine", "auto")), ENGINES, "engine")
     if isinstance(puzzle, Terrain):
-        given["boards"] = _parse_boards(
-            puzzle, [given.pop("board")] if "board" in given else given.get("boards")
-        )
+        given["boards"] = _parse_boards(puzzle, [given.pop("board")] if "board" in given else given.get("boards"))
     options = validate(given, Options, "the options")
     if isinstance(puzzle, Terrain):
         options = msgspec.structs.replace(options, weights=_parse_weights(puzzle, options.weights))
         if options.all_boards:
-            limits.check(
-                len(puzzle.grounds) ** len(puzzle.board.words), limits.CENSUS_BOARDS, "boards for a census"
-            )
+            limits.check(len(puzzle.grounds) ** len(puzzle.board.words), limits.CENSUS_BOARDS, "boards for a census")
         if options.distinct and options.exactly is not None:
-            raise InputError(
-                "--exactly counts all of a board's solutions, so it does not go with --distinct."
-            )
+            raise InputError("--exactly counts all of a board's solutions, so it does not go with --distinct.")
         if options.solvable and options.exactly == 0:
             raise InputError("No board is both --solvable and has --exactly 0 solutions.")
     return options
@@ -167,7 +155,5 @@ def _parse_weights(puzzle: Terrain, given: dict[str, float]) -> dict[str, float]
     names = {name: letter for letter, name in puzzle.grounds if name} | {g: g for g in puzzle.letters}
     weights = {names[choose(key, names, "ground")]: weight for key, weight in given.items()}
     if given and (len(weights) < len(puzzle.letters) or not 0 < sum(weights.values()) < math.inf):
-        raise InputError(
-            f"`weights` needs a number for each of {', '.join(puzzle.letters)}, not all of them 0."
-        )
+        raise InputError(f"`weights` needs a number for each of {', '.join(puzzle.letters)}, not all of them 0.")
     return {letter: weights[letter] for letter in puzzle.letters if weights}

@@ -15,8 +15,7 @@ from everyfit.puzzles.tilefile import read_tiles, tiles_document
 
 PathLike: TypeAlias = str | os.PathLike[str]
 BUILT_IN = {
-    path.stem: path
-    for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"), key=lambda p: p.stem)
+    path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"), key=lambda p: p.stem)
 }
 KINDS: dict[str, Callable[[Document], Puzzle]] = {
     "packing": parse_packing,
@@ -32,9 +31,7 @@ def locate(puzzle: PathLike, folder: Path = Path()) -> Path:
         return BUILT_IN[fold(puzzle)]
     path = folder / Path(puzzle).expanduser()
     if not os.path.exists(path):  # noqa: PTH110 (this one is false for a name too long to be a file)
-        raise InputError(
-            f"{str(puzzle)[:200]!r} is no file and no built-in puzzle. {suggest(path.stem, BUILT_IN)}"
-        )
+        raise InputError(f"{str(puzzle)[:200]!r} is no file and no built-in puzzle. {suggest(path.stem, BUILT_IN)}")
     return path
 
 

@@ -74,17 +74,13 @@ class Packing(Puzzle):
     def title(self, labels: Labels) -> str:
         if not self.calendar:
             return ", ".join(f"{name} {label}" for name, label in labels.items()) or self.name
-        units = [
-            unit.group for unit in (self.calendar.weekday, self.calendar.day, self.calendar.month) if unit
-        ]
+        units = [unit.group for unit in (self.calendar.weekday, self.calendar.day, self.calendar.month) if unit]
         order = units + [index for index in range(len(self.groups)) if index not in units]
         return " ".join(str(labels[self.groups[index].name]) for index in order)
 
     def heading(self, labels: Labels) -> str:
         calendar = self.calendar
-        units = (
-            [unit for unit in (calendar.day, calendar.month, calendar.weekday) if unit] if calendar else []
-        )
+        units = [unit for unit in (calendar.day, calendar.month, calendar.weekday) if unit] if calendar else []
         if not units or len(units) < len(self.groups) or not all(unit.numbers for unit in units):
             return self.title(labels)
         positions = self._positions(labels)
@@ -99,7 +95,5 @@ def parse_packing(document: Document) -> Packing:
     groups = parse_groups(file.targets, board)
     first = english(file.first_weekday or "", WEEKDAYS)
     if file.first_weekday and not first:
-        raise InputError(
-            f"Unknown first_weekday {file.first_weekday!r}. {suggest(file.first_weekday, WEEKDAYS)}"
-        )
+        raise InputError(f"Unknown first_weekday {file.first_weekday!r}. {suggest(file.first_weekday, WEEKDAYS)}")
     return Packing(file.name, file.description, document, board, pieces, groups, find_calendar(groups, first))

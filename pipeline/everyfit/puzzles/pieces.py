@@ -73,9 +73,7 @@ def parse_pieces(
             form = to_form((point, mark(word)) for point, word in words.items())
         except InputError as error:
             raise InputError(f"In {what}: {error}") from None
-        may_flip, may_rotate = (
-            a if a is not None else b for a, b in ((spec.flip, flip), (spec.rotate, rotate))
-        )
+        may_flip, may_rotate = (a if a is not None else b for a, b in ((spec.flip, flip), (spec.rotate, rotate)))
         pieces.append(Piece(name.strip(), form, spec.count, may_flip, may_rotate))
     limits.check(sum(len(piece.form) for piece in pieces), 4 * limits.CELLS, "cells in the pieces")
     return tuple(pieces)

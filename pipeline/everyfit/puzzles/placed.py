@@ -31,9 +31,7 @@ def read_placed(source: PathLike, job: Job, default: Job | None = None) -> tuple
     Where the job leaves the target open, the cells that the grid leaves open choose it, or else `default`.
     """
     is_text = isinstance(source, str) and "\n" in source
-    text, name = (
-        (str(source), "the grid") if is_text else (read_text(Path(source).expanduser()), os.fspath(source))
-    )
+    text, name = (str(source), "the grid") if is_text else (read_text(Path(source).expanduser()), os.fspath(source))
     puzzle = job.puzzle
     try:
         words = _read_grid(text, puzzle)
@@ -53,11 +51,7 @@ def _read_grid(text: str, puzzle: Puzzle) -> dict[int, str]:
     rows = []
     for line, fields in table_rows(text):
         words = fields if any(fields[1:]) or len(fields) == cols > 1 else fields[0].split()
-        if (
-            not fields[0].startswith("#")
-            and not fold(fields[0]).startswith("solution for")
-            and words != ["|"]
-        ):
+        if not fields[0].startswith("#") and not fold(fields[0]).startswith("solution for") and words != ["|"]:
             rows.append((line, list(words[0]) if len(words) == 1 and 1 < len(words[0]) <= cols else words))
     while len(rows) > layers * height and not _looks_like_row(rows[0][1], puzzle):
         del rows[0]
@@ -68,7 +62,8 @@ def _read_grid(text: str, puzzle: Puzzle) -> dict[int, str]:
         needed = max((cell % cols + 1 for cell in puzzle.board.cells if cell // cols == row), default=0)
         if len(words) < needed or any(words[cols:]):
             raise InputError(
-                f"line {line} has {len(words)} cells, and the board has {cols} in a row. Write '{EMPTY}' for an empty cell."
+                f"line {line} has {len(words)} cells, and the board has {cols} in a row. "
+                f"Write '{EMPTY}' for an empty cell."
             )
         grid |= {row * cols + col: word for col, word in enumerate(words[:cols])}
     return grid
@@ -79,8 +74,12 @@ def _looks_like_row(words: list[str], puzzle: Puzzle) -> bool:
     return 2 * sum(fold(word) in known for word in words) > len(words)
 
 
-def _is_open(word: str, label: str, puzzle: Puzzle) -> bool:
-    return fold(word).strip("[]") in (*BLANKS, fold(label)) and _piece_named(word, puzzle) is None
+def _is_open(word: str, label: str, words: dict[int, str], puzzle: Puzzle) -> bool:
+    if (name := _piece_named(word, puzzle)) is None:
+        return fold(word).strip("[]") in (*BLANKS, fold(label))
+    # An 8 on day 8 is the label if piece 8 has no use for the cell.
+    area = next((len(piece.form) for piece in puzzle.pieces if name in piece.copies), 1)
+    return word == label and list(words.values()).count(word) % area != 0
 
 
 def _choose_target(puzzle: Packing, words: dict[int, str], job: Job, default: Job) -> Job:
@@ -90,11 +89,9 @@ def _choose_target(puzzle: Packing, words: dict[int, str], job: Job, default: Jo
             shown = [
                 label
                 for label, cell in zip(group.labels, group.cells, strict=True)
-                if words[cell] and _is_open(words[cell], label, puzzle)
+                if words[cell] and _is_open(words[cell], label, words, puzzle)
             ]
-            where[group.name] = (
-                shown if len(shown) == 1 else default.options.where.get(group.name, list(group.labels))
-            )
+            where[group.name] = shown if len(shown) == 1 else default.options.where.get(group.name, list(group.labels))
         if len(where.setdefault(group.name, list(group.labels))) > 1:
             raise InputError(f"no one {group.name} is left open. Mark its cell with '.', or give the target.")
     return job.but(where=where)
@@ -108,11 +105,7 @@ def _piece_named(word: str, puzzle: Puzzle) -> str | None:
     """The name of a column, or of a piece that has copies."""
     names = {piece.name: piece.name for piece in puzzle.pieces} | {name: name for name, _ in puzzle.columns}
     names = {symbol: name for name, symbol in symbols(puzzle)[0].items()} | names
-    matches = (
-        {names[word]}
-        if word in names
-        else {name for known, name in names.items() if fold(known) == fold(word)}
-    )
+    matches = {names[word]} if word in names else {name for known, name in names.items() if fold(known) == fold(word)}
     return matches.pop() if len(matches) == 1 else None
 
 
@@ -123,9 +116,7 @@ def _where(puzzle: Puzzle, cell: int) -> str:
 
 def _find_pieces(puzzle: Puzzle, words: dict[int, str], open_cells: dict[int, str]) -> list[Lying]:
     board = puzzle.board
-    drawn = {
-        cell: re.sub(r"^.*:", "", word) for cell, word in zip(board.cells, board.words.values(), strict=True)
-    }
+    drawn = {cell: re.sub(r"^.*:", "", word) for cell, word in zip(board.cells, board.words.values(), strict=True)}
     covered: dict[str, list[int]] = {}
     for cell, word in words.items():
         name, plain = _piece_named(word, puzzle), fold(word).strip("[]")
@@ -140,16 +131,15 @@ def _find_pieces(puzzle: Puzzle, words: dict[int, str], open_cells: dict[int, st
             covered.setdefault(name, []).append(cell)
         elif cell in drawn and word and plain in BLANKS:
             raise InputError(
-                f"{_where(puzzle, cell)} is marked {word!r}, but the target does not leave it open. Check the date, or write '{EMPTY}'."
+                f"{_where(puzzle, cell)} is marked {word!r}, but the target does not leave it open. "
+                f"Check the date, or write '{EMPTY}'."
             )
         elif plain not in (EMPTY, "", fold(drawn.get(cell, ""))):
             raise InputError(
                 f"{word!r} at {_where(puzzle, cell)} is no piece. {suggest(word, (name for name, _ in puzzle.columns))}"
             )
     owners = dict(puzzle.columns) | {piece.name: index for index, piece in enumerate(puzzle.pieces)}
-    spare = [
-        [name for name in piece.copies if name not in covered or piece.count == 1] for piece in puzzle.pieces
-    ]
+    spare = [[name for name in piece.copies if name not in covered or piece.count == 1] for piece in puzzle.pieces]
     lying = []
     for name, cells in covered.items():
         piece, sure = puzzle.pieces[owners[name]], [cell for cell in cells if cell >= 0]

@@ -24,17 +24,11 @@ def piece_sets(pool: Packing) -> list[PieceSet]:
 
     def choices(depth: int, area: int) -> list[tuple[int, int]]:
         size = areas[order[depth]]
-        return [
-            (n, area - n * size) for n in range(min(pool.pieces[order[depth]].count, area // size), -1, -1)
-        ]
+        return [(n, area - n * size) for n in range(min(pool.pieces[order[depth]].count, area // size), -1, -1)]
 
     @cache
     def ways(depth: int, area: int) -> int:
-        return (
-            int(area == 0)
-            if depth == len(order)
-            else sum(ways(depth + 1, rest) for _, rest in choices(depth, area))
-        )
+        return int(area == 0) if depth == len(order) else sum(ways(depth + 1, rest) for _, rest in choices(depth, area))
 
     def extend(depth: int, area: int) -> Iterator[PieceSet]:
         if depth == len(order):
@@ -56,9 +50,7 @@ def piece_sets(pool: Packing) -> list[PieceSet]:
 
 
 def set_name(pool: Packing, chosen: PieceSet) -> str:
-    return " ".join(
-        piece.name for piece, number in zip(pool.pieces, chosen, strict=True) for _ in range(number)
-    )
+    return " ".join(piece.name for piece, number in zip(pool.pieces, chosen, strict=True) for _ in range(number))
 
 
 def parse_set(pool: Packing, text: str) -> PieceSet:

@@ -76,18 +76,12 @@ class Terrain(Puzzle):
 def parse_terrain(document: Document) -> Terrain:
     file = validate(document, TerrainFile, "the puzzle")
     named = (
-        file.grounds.items()
-        if isinstance(file.grounds, dict)
-        else [(g, "") for g in SEPARATORS.sub("", file.grounds)]
+        file.grounds.items() if isinstance(file.grounds, dict) else [(g, "") for g in SEPARATORS.sub("", file.grounds)]
     )
     grounds = tuple((letter.strip().upper(), name.strip()) for letter, name in named)
     letters = [letter for letter, _ in grounds]
     limits.check(len(grounds), limits.GROUNDS, "grounds")
-    if (
-        not letters
-        or len(set(letters)) < len(letters)
-        or not all(re.fullmatch("[A-Z0-9]", g) for g in letters)
-    ):
+    if not letters or len(set(letters)) < len(letters) or not all(re.fullmatch("[A-Z0-9]", g) for g in letters):
         raise InputError("Each ground needs one letter (A to Z) or digit of its own.")
     by_name = {name: letter for letter, name in grounds if name} | {letter: letter for letter in letters}
     marks = {}
@@ -103,7 +97,5 @@ def parse_terrain(document: Document) -> Terrain:
     )
     board = parse_drawing(file.board, "the board")
     if set(board.words.values()) != {"#"}:
-        raise InputError(
-            "Draw a terrain puzzle's board with '#' and '.' alone, and give its ground with --board."
-        )
+        raise InputError("Draw a terrain puzzle's board with '#' and '.' alone, and give its ground with --board.")
     return Terrain(file.name, file.description, document, board, pieces, grounds, marks)

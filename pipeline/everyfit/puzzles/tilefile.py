@@ -25,8 +25,7 @@ def _header(fields: list[str], first: bool) -> list[int] | None:
 def read_tiles(path: Path) -> tuple[list[list[str]], str | None]:
     """The tiles in order, and the board's size if a line above them gives it."""
     rows = [
-        (number, fields[0].split() if not any(fields[1:]) else fields)
-        for number, fields in table_rows(read_text(path))
+        (number, fields[0].split() if not any(fields[1:]) else fields) for number, fields in table_rows(read_text(path))
     ]
     limits.check(len(rows), 4 * limits.CELLS, f"lines in {path}")
     header = next(((at, found) for at, (_, row) in enumerate(rows) if (found := _header(row, True))), None)

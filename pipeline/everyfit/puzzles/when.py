@@ -49,9 +49,7 @@ def parse_where(puzzle: Puzzle, given: Mapping[str, Any] | Iterable[str] | str) 
                 raise InputError(ONE_DATE)
             dated = parse_when(puzzle, value)
             continue
-        words = (
-            value.split(",") if isinstance(value, str) else value if isinstance(value, Iterable) else [value]
-        )
+        words = value.split(",") if isinstance(value, str) else value if isinstance(value, Iterable) else [value]
         index = names.index(name)
         chosen.setdefault(index, set()).update(puzzle.require(index, word) for word in words)
     for index, position in dated.items():
@@ -75,18 +73,14 @@ def parse_when(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
         return calendar.positions(datetime.date.today() + datetime.timedelta(DAYS_AHEAD[fold(text)]))
     words = [word for word in re.split(r"[\s,]+", text) if word]
     if calendar:
-        words = [
-            re.sub(r"(?i)^(\d+)(st|nd|rd|th|\.)$", r"\1", word) for word in words if fold(word) not in FILLERS
-        ]
+        words = [re.sub(r"(?i)^(\d+)(st|nd|rd|th|\.)$", r"\1", word) for word in words if fold(word) not in FILLERS]
         if re.search(r"\d{4}|\d[-/.]\w|\w[-/.]\d", text):
             return calendar.positions(_parse_date(puzzle, text, words))
     readings = _readings(puzzle, words, range(len(puzzle.groups)))
     if len(readings) > 1:
         raise InputError(f"{text!r} is ambiguous. Name each label's group, as in --where GROUP=LABEL.")
     if not readings and calendar and not calendar.weekday:  # a weekday that this board has no use for
-        readings = _readings(
-            puzzle, [word for word in words if not english(word, WEEKDAYS)], range(len(puzzle.groups))
-        )
+        readings = _readings(puzzle, [word for word in words if not english(word, WEEKDAYS)], range(len(puzzle.groups)))
     if len(readings) != 1:
         example = " ".join(group.labels[-1] for group in puzzle.groups)
         raise InputError(
@@ -119,28 +113,20 @@ def _parse_date(puzzle: Packing, text: str, words: list[str]) -> datetime.date:
     named = _readings(puzzle, rest, groups) if len(years) == 1 else []
     try:
         if named:
-            dates = {
-                datetime.date(int(years[0]), *(u.numbers[way[u.group]] for u in (month, day)))
-                for way in named
-            }
+            dates = {datetime.date(int(years[0]), *(u.numbers[way[u.group]] for u in (month, day))) for way in named}
         else:
             # Two defaults show up a missing part, and two orders an ambiguous one.
             orders = [False] if re.search(r"(?<!\d)\d{4}[-/.]\d|\d{8}", text) else [False, True]
             defaults = datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3)
             read = [
-                {
-                    parser.parse(text, default=default, ignoretz=True, dayfirst=order).date()
-                    for order in orders
-                }
+                {parser.parse(text, default=default, ignoretz=True, dayfirst=order).date() for order in orders}
                 for default in defaults
             ]
             if read[0] != read[1] or not re.search(r"\d{4}", text):
                 raise ValueError("it needs a day, a month and a four-digit year")
             dates = read[0]
     except (ValueError, OverflowError) as error:
-        raise InputError(
-            f"{text!r} is not a date: {error}. Write it as 2026-04-08, or as '31 Feb Mon'."
-        ) from None
+        raise InputError(f"{text!r} is not a date: {error}. Write it as 2026-04-08, or as '31 Feb Mon'.") from None
     if len(dates) > 1:
         either = " or ".join(f"{date.day} {date:%B} ({date})" for date in sorted(dates))
         raise InputError(f"{text!r} is ambiguous: it could be {either}. Write it as year-month-day.")
@@ -151,7 +137,5 @@ def _parse_date(puzzle: Packing, text: str, words: list[str]) -> datetime.date:
         said = [english(word, WEEKDAYS) for word in words if not named]
         agrees = all(number in (None, date.isoweekday() % 7 + 1) for number in said)
     if not agrees:
-        raise InputError(
-            f"{date} is a {date:%A}, which {text!r} contradicts. Leave out the weekday or the year."
-        )
+        raise InputError(f"{date} is a {date:%A}, which {text!r} contradicts. Leave out the weekday or the year.")
     return date

@@ -1,8 +1,9 @@
 """Sending tasks to a Dask cluster through joblib."""
 
 import logging
+import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from typing import Any
 
@@ -19,6 +20,26 @@ CONNECT_SECONDS, WORKER_SECONDS = 4, 20
 WAVE_BYTES = 1 << 28
 
 
+def _connect(client: Callable[..., Any], address: str) -> Any:
+    """Dask's own timeout does not cover a port that accepts and then says nothing, so a thread waits for it."""
+    outcome: Future[Any] = Future()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(client(address, timeout=CONNECT_SECONDS, set_as_default=False))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=attempt, daemon=True).start()
+    try:
+        return outcome.result(CONNECT_SECONDS + 1)
+    except Exception as error:
+        raise EveryfitError(
+            f"The Dask scheduler at {address} does not answer ({str(error) or 'timed out'}). "
+            "Is `dask scheduler` running there?"
+        ) from None
+
+
 class Cluster:
     local = False
 
@@ -26,17 +47,10 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise EveryfitError(
-                "--scheduler needs Dask. Install everyfit with its extra: everyfit[dask]."
-            ) from None
+            raise EveryfitError("--scheduler needs Dask. Install everyfit with its extra: everyfit[dask].") from None
         self.address, self.ticket, self._maps = address, Ticket.of(solver), list[Generator[Any, None, None]]()
         self._lost = (OSError, CancelledError, distributed.KilledWorker)
-        try:
-            self.client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise EveryfitError(
-                f"The Dask scheduler at {address} does not answer ({error or 'timed out'}). Is `dask scheduler` running there?"
-            ) from None
+        self.client = _connect(distributed.Client, address)
         try:
             self._check()
         except BaseException:
@@ -55,9 +69,7 @@ class Cluster:
             try:
                 self.client.wait_for_workers(1, timeout=WORKER_SECONDS)
             except TimeoutError:
-                raise EveryfitError(
-                    f"No worker joined. Start one with `dask worker {self.address}`."
-                ) from None
+                raise EveryfitError(f"No worker joined. Start one with `dask worker {self.address}`.") from None
         found = {
             f"The worker at {address}": theirs
             for address, theirs in self.client.run(version, on_error="ignore").items()
@@ -76,9 +88,7 @@ class Cluster:
         try:
             while sent < len(tasks):
                 workers = max(2, self.workers)
-                wave = tasks[
-                    sent : sent + (max(2 * workers, WAVE_BYTES // (largest + 4096)) if sent else 4 * workers)
-                ]
+                wave = tasks[sent : sent + (max(2 * workers, WAVE_BYTES // (largest + 4096)) if sent else 4 * workers)]
                 with parallel_config("dask", client=self.client, wait_for_workers_timeout=0):
                     parallel = Parallel(workers, batch_size=1, return_as="generator_unordered")
                     self._maps = [parallel(delayed(perform)(self.ticket, work, task) for task in wave)]

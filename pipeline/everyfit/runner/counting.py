@@ -39,9 +39,7 @@ class _Tasks:
     def __init__(self, solver: Solver, pool: Pool, progress: bool) -> None:
         self.name, self.pool, self.progress, self.nodes = solver.job.puzzle.name, pool, progress, 0
 
-    def total(
-        self, work: Callable[[Solver, Any], tuple[int | None, int]], tasks: Sequence[Any]
-    ) -> int | None:
+    def total(self, work: Callable[[Solver, Any], tuple[int | None, int]], tasks: Sequence[Any]) -> int | None:
         """None if a task could not be done that way."""
         counts = []
         with progress_bar(self.progress and len(tasks) > 1, self.name, len(tasks)) as advance:

@@ -17,9 +17,7 @@ def design_task(solver: DesignSolver, task: Task) -> Done:
     watch.found("search", meter.nodes, min(solutions, 2**63 - 1))
     with Parts(task.index, task.work) as parts:
         with watch.stage("write"):
-            parts.write(
-                "designs", tables.designs([set_name(solver.pool, chosen) for chosen in sets], figures)
-            )
+            parts.write("designs", tables.designs([set_name(solver.pool, chosen) for chosen in sets], figures))
             parts.close("designs")
         parts.write("timings", tables.timings(task.index, watch.worker, watch.stages))
     return Done(Receipt(task.index, parts.parts, Tally(solutions)), parts.files)

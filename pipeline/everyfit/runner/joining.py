@@ -57,9 +57,7 @@ class Joiner:
         with Parts(task, folder.work) as parts:
             if share.solutions and share.first_index == first:
                 moved[path] = waiting
-                kept += [
-                    msgspec.structs.replace(part, path=path) for part in receipt.parts if part not in kept
-                ]
+                kept += [msgspec.structs.replace(part, path=path) for part in receipt.parts if part not in kept]
             elif share.solutions:
                 with pq.ParquetFile(waiting) as file:
                     for rows in map(file.read_row_group, range(file.num_row_groups)):
@@ -67,18 +65,12 @@ class Joiner:
                             rows.schema.get_field_index("solution_index"),
                             np.arange(first, first + len(rows)),
                         )
-                        parts.write(
-                            "solutions", rows.set_column(at, rows.schema.field(at), tables.array(indices))
-                        )
+                        parts.write("solutions", rows.set_column(at, rows.schema.field(at), tables.array(indices)))
                         first += len(rows)
             if finished:
                 batch = self.solver.targets.batch(finished.start, finished.stop, self.solver.meter())
-                figures = zip(
-                    *((each.solutions, each.nodes, each.seconds) for each in self._shares), strict=True
-                )
-                tally = write_targets(
-                    self.solver, parts, batch, *(np.array([sum(column)]) for column in figures)
-                )
+                figures = zip(*((each.solutions, each.nodes, each.seconds) for each in self._shares), strict=True)
+                tally = write_targets(self.solver, parts, batch, *(np.array([sum(column)]) for column in figures))
         settled = msgspec.structs.replace(share, settled=True)
         folder.commit(
             msgspec.structs.replace(receipt, parts=kept + parts.parts, tally=tally, share=settled),

@@ -49,9 +49,7 @@ def perform(ticket: Ticket, work: Callable[[Any, Any], Any], task: Any) -> Any:
         if ticket.key not in _solvers:
             for old in list(_solvers)[: 1 - KEPT]:
                 del _solvers[old]
-            solver = ticket.kind(
-                Job.from_record(msgspec.json.decode(zlib.decompress(ticket.job))), ticket.memory
-            )
+            solver = ticket.kind(Job.from_record(msgspec.json.decode(zlib.decompress(ticket.job))), ticket.memory)
             solver.given, _solvers[ticket.key] = ticket.given, solver
         solver = _solvers[ticket.key]
     return work(solver, task)

@@ -33,11 +33,7 @@ def complete_run(kind: type[Work], job: Job, out: Path, settings: Settings, over
         found = find_run(out)
         earlier = None if overwrite else found
         job = _same_job(job, kind.command, earlier, out) if earlier else job.seeded()
-        if (
-            earlier
-            and earlier.complete
-            and intact_receipts(out).keys() >= {OPENING, CLOSING, *range(earlier.tasks)}
-        ):
+        if earlier and earlier.complete and intact_receipts(out).keys() >= {OPENING, CLOSING, *range(earlier.tasks)}:
             log.info("This run is already complete.")
             return
         work = kind(job, settings.memory_bytes, None if earlier else out)
@@ -51,9 +47,7 @@ def complete_run(kind: type[Work], job: Job, out: Path, settings: Settings, over
                 raise InputError(f"Another everyfit has just written to {out}. Give the command again.")
             head_start = _HeadStart(work.solver if pool.local else None)
             _load_writers(pool)
-            record = (
-                msgspec.structs.replace(earlier, complete=False, solutions=None) if earlier else _record(work)
-            )
+            record = msgspec.structs.replace(earlier, complete=False, solutions=None) if earlier else _record(work)
             folder = Folder(out, record, replaces=found if overwrite else None)
             _fill(work, folder, pool, settings, head_start)
             folder.finish(total(folder.receipts).solutions, round(time.perf_counter() - began, 3))
@@ -88,16 +82,10 @@ def _same_job(job: Job, command: str, record: Record, out: Path) -> Job:
     if given == recorded and command == record.command:
         return recorded
     changed = [
-        key
-        for key in given.options.__struct_fields__
-        if getattr(given.options, key) != getattr(recorded.options, key)
+        key for key in given.options.__struct_fields__ if getattr(given.options, key) != getattr(recorded.options, key)
     ]
     what = (
-        "command"
-        if command != record.command
-        else "puzzle"
-        if given.puzzle != recorded.puzzle
-        else ", ".join(changed)
+        "command" if command != record.command else "puzzle" if given.puzzle != recorded.puzzle else ", ".join(changed)
     )
     raise InputError(
         f"{out} holds another job (it differs in: {what}). Choose another folder, or replace it with --overwrite."

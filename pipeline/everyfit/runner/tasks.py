@@ -52,17 +52,13 @@ def run_task(solver: Solver, task: Task) -> Done:
             if span.starts is None:
                 tally = write_targets(solver, parts, batch, counts, listing.nodes, listing.seconds)
             else:
-                share = Share(
-                    listing.first_index, int(counts[0]), int(listing.nodes[0]), float(listing.seconds[0])
-                )
+                share = Share(listing.first_index, int(counts[0]), int(listing.nodes[0]), float(listing.seconds[0]))
         parts.write("timings", tables.timings(task.index, watch.worker, watch.stages))
     ids = (int(batch.ids[0]), int(batch.ids[-1])) if len(batch.ids) else None
     return Done(Receipt(task.index, parts.parts, tally, ids, share), parts.files)
 
 
-def write_targets(
-    solver: Solver, parts: Parts, batch: Batch, counts: Words, nodes: Words, seconds: Floats
-) -> Tally:
+def write_targets(solver: Solver, parts: Parts, batch: Batch, counts: Words, nodes: Words, seconds: Floats) -> Tally:
     puzzle, limit, (ids, codes) = solver.job.puzzle, solver.options.limit, batch
     solvable = np.flatnonzero(counts)
     extremes = [int(solvable[pick(counts[solvable])]) for pick in (np.argmin, np.argmax) if len(solvable)]

@@ -66,10 +66,7 @@ class Enumeration(Work):
         each = solver.targets.size * len(puzzle.columns) * BYTES_PER_PIECE
         if boards + solver.size.solutions * each <= free:
             return
-        closer = [
-            sample(solver.listing_tree(code), 1000).solutions
-            for code in solver.targets.examples(solver.meter())
-        ]
+        closer = [sample(solver.listing_tree(code), 1000).solutions for code in solver.targets.examples(solver.meter())]
         solutions = min(sum(closer) / len(closer), solver.options.limit or math.inf)
         if boards + solutions * each > free:
             raise EveryfitError(
@@ -89,9 +86,7 @@ class Enumeration(Work):
 
         placements = self.solver.placements
         return {
-            "placements": tables.placements(
-                placements.puzzle, placements.form, placements.corner, placements.cells
-            )
+            "placements": tables.placements(placements.puzzle, placements.form, placements.corner, placements.cells)
         }
 
 

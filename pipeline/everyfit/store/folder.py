@@ -31,9 +31,7 @@ LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # what file managers leave i
 
 
 def _names(folder: Path) -> list[str]:
-    return (
-        sorted(path.name for path in folder.iterdir() if path.name not in LITTER) if folder.is_dir() else []
-    )
+    return sorted(path.name for path in folder.iterdir() if path.name not in LITTER) if folder.is_dir() else []
 
 
 def find_run(folder: Path) -> Record | None:
@@ -45,10 +43,7 @@ def find_run(folder: Path) -> Record | None:
         record = read_record(folder)
         tables = [f"{table}.parquet" for table in TABLES]
         foreign = [
-            f"{table}/{name}"
-            for table in tables
-            for name in _names(folder / table)
-            if not PART_NAME.fullmatch(name)
+            f"{table}/{name}" for table in tables for name in _names(folder / table) if not PART_NAME.fullmatch(name)
         ]
         foreign += [table for table in tables if (folder / table).is_file()]
         if not foreign:
@@ -80,9 +75,7 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         lock = FileLock(folder / LOCK).acquire(blocking=False)
     except Timeout:
-        raise InputError(
-            f"Another everyfit is writing to {folder}. Wait for it, or choose another folder."
-        ) from None
+        raise InputError(f"Another everyfit is writing to {folder}. Wait for it, or choose another folder.") from None
     with lock:
         yield
 

@@ -45,11 +45,7 @@ class Parts:
         del self._open[name]
         path = part_path(name, self.task)
         file = self.files[path] = sink if self.work else sink.getvalue().to_pybytes()
-        size, crc = (
-            (len(file), zlib.crc32(file))
-            if isinstance(file, bytes)
-            else (file.stat().st_size, checksum(file))
-        )
+        size, crc = (len(file), zlib.crc32(file)) if isinstance(file, bytes) else (file.stat().st_size, checksum(file))
         self.parts.append(Part(path, self._rows[name], size, crc))
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:

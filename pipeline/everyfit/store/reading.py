@@ -36,14 +36,10 @@ class Stored:
         self.puzzle = self.job.puzzle
         self.tables = TABLES_OF.get(self.record.command, ())
 
-    def batches(
-        self, table: str, ids: Numbers | None = None, columns: list[str] | None = None
-    ) -> Iterator[Any]:
+    def batches(self, table: str, ids: Numbers | None = None, columns: list[str] | None = None) -> Iterator[Any]:
         """The table's row groups in order; with rising `ids`, only the rows of those targets."""
         if table not in self.tables:
-            raise InputError(
-                f"{self.path} was written by `everyfit {self.record.command}`, and has no {table} table."
-            )
+            raise InputError(f"{self.path} was written by `everyfit {self.record.command}`, and has no {table} table.")
         if self.record.complete and not self.receipts.keys() >= set(range(self.record.tasks)):
             raise self._damaged("receipts.jsonl")
 
@@ -57,31 +53,19 @@ class Stored:
                 try:
                     with pq.ParquetFile(self.path / part.path) as file:
                         for group in range(file.num_row_groups):
-                            span = (
-                                file.metadata.row_group(group).column(0).statistics
-                                if ids is not None
-                                else None
-                            )
+                            span = file.metadata.row_group(group).column(0).statistics if ids is not None else None
                             if span is None or holds(span.min, span.max):
                                 rows = file.read_row_group(group, columns)
-                                yield (
-                                    rows
-                                    if ids is None
-                                    else rows.filter(np.isin(rows["target_id"].to_numpy(), ids))
-                                )
+                                yield (rows if ids is None else rows.filter(np.isin(rows["target_id"].to_numpy(), ids)))
                 except (OSError, pa.ArrowException):
                     raise self._damaged(part.path) from None
 
     def _damaged(self, name: str) -> EveryfitError:
-        return EveryfitError(
-            f"{self.path / name} is missing or damaged. The command that made the run mends it."
-        )
+        return EveryfitError(f"{self.path / name} is missing or damaged. The command that made the run mends it.")
 
     def frame(self, table: str, ids: Numbers | None = None) -> "pd.DataFrame":
         batches = [batch for batch in self.batches(table, ids) if len(batch)]
-        frame: pd.DataFrame = (
-            pa.concat_tables(batches) if batches else tables.empty(table, self.puzzle)
-        ).to_pandas()
+        frame: pd.DataFrame = (pa.concat_tables(batches) if batches else tables.empty(table, self.puzzle)).to_pandas()
         return frame
 
     def target_ids(self, labels: Mapping[str, Any]) -> Numbers | None:
@@ -181,9 +165,7 @@ class Run:
     @cached_property
     def ranking(self) -> "pd.DataFrame":
         """`designs` indexed by rank from 1: most targets solved first, and among those the fewest solutions."""
-        ranked = self.designs.sort_values(
-            ["solvable_targets", "solutions"], ascending=[False, True], kind="stable"
-        )
+        ranked = self.designs.sort_values(["solvable_targets", "solutions"], ascending=[False, True], kind="stable")
         return ranked.set_axis(range(1, len(ranked) + 1)).rename_axis("rank")
 
     def pick(self, chosen: int | str) -> str:
@@ -215,6 +197,4 @@ class Run:
             if len(row) != 1:
                 raise InputError(f"Give one row of the solutions, such as rows.iloc[0], not {len(row)}.")
             row = row.iloc[0]
-        return self._stored.solution(
-            row._asdict() if isinstance(row, tuple) and hasattr(row, "_asdict") else row
-        )
+        return self._stored.solution(row._asdict() if isinstance(row, tuple) and hasattr(row, "_asdict") else row)

@@ -98,16 +98,12 @@ def read_record(folder: Path) -> Record:
     try:
         data = msgspec.json.decode((folder / RUN_FILE).read_bytes(), type=dict[str, Any])
         if isinstance(version := data.get("format_version"), int) and version > FORMAT_VERSION:
-            raise InputError(
-                f"{folder} has format version {version}, from a later everyfit. Upgrade to open it."
-            )
+            raise InputError(f"{folder} has format version {version}, from a later everyfit. Upgrade to open it.")
         return msgspec.convert(data, Record)
     except OSError as error:
         raise InputError(f"{folder} is not a run: cannot read its {RUN_FILE} ({error.strerror}).") from None
     except msgspec.MsgspecError as error:
-        raise InputError(
-            f"{folder / RUN_FILE} is damaged, or was not written by everyfit: {error}."
-        ) from None
+        raise InputError(f"{folder / RUN_FILE} is damaged, or was not written by everyfit: {error}.") from None
 
 
 def read_receipts(folder: Path) -> dict[int, Receipt]:
@@ -136,8 +132,6 @@ def total(receipts: dict[int, Receipt]) -> Tally:
         targets=sum(tally.targets for tally in tallies),
         unsolvable=sum(tally.unsolvable for tally in tallies),
         cut=sum(tally.cut for tally in tallies),
-        fewest=min(
-            (tally.fewest for tally in tallies if tally.fewest), key=lambda pair: pair[0], default=None
-        ),
+        fewest=min((tally.fewest for tally in tallies if tally.fewest), key=lambda pair: pair[0], default=None),
         most=max((tally.most for tally in tallies if tally.most), key=lambda pair: pair[0], default=None),
     )

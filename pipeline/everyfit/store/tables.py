@@ -28,9 +28,7 @@ def texts(words: Sequence[str]) -> Any:
 
 
 def lists(items: Any, lengths: Any) -> Any:
-    return pa.Array.from_buffers(
-        pa.list_(items.type), len(lengths), [None, _offsets(lengths)], children=[items]
-    )
+    return pa.Array.from_buffers(pa.list_(items.type), len(lengths), [None, _offsets(lengths)], children=[items])
 
 
 def array(column: Column, known: bool = True) -> Any:
@@ -55,9 +53,7 @@ def array(column: Column, known: bool = True) -> Any:
 
 def table(columns: Mapping[str, Any], nullable: Sequence[str] = ()) -> Any:
     """Columns that cannot be null say so, which saves writing and reading a flag for each value."""
-    arrays = {
-        name: column if isinstance(column, pa.Array) else array(column) for name, column in columns.items()
-    }
+    arrays = {name: column if isinstance(column, pa.Array) else array(column) for name, column in columns.items()}
     schema = pa.schema([pa.field(name, column.type, name in nullable) for name, column in arrays.items()])
     return pa.Table.from_arrays(list(arrays.values()), schema=schema)
 

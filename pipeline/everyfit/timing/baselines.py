@@ -41,9 +41,7 @@ class Baselines:
 
     def run(self, name: str, args: Sequence[object], given: str = "") -> Trial:
         """Each program prints its solutions, and last the CPU seconds of its search."""
-        done = subprocess.run(
-            [str(self._build(name)), *map(str, args)], input=given, capture_output=True, text=True
-        )
+        done = subprocess.run([str(self._build(name)), *map(str, args)], input=given, capture_output=True, text=True)
         if done.returncode or not (found := re.search(r"(\d+) solutions\s+([\d.]+)\s*$", done.stdout)):
             raise UnavailableError(f"exited with status {done.returncode} and no result")
         return Trial(float(found[2]), int(found[1]))

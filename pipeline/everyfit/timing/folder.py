@@ -48,17 +48,13 @@ def claim(folder: Path, overwrite: bool) -> None:
                     "Choose a new or empty folder."
                 )
         if ours and not overwrite:
-            raise InputError(
-                f"{folder} holds a timing report. Replace it with --overwrite, or choose another folder."
-            )
+            raise InputError(f"{folder} holds a timing report. Replace it with --overwrite, or choose another folder.")
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
 
 
 def save(folder: Path, report: Report, markdown: str, html: str) -> None:
-    rows = [
-        msgspec.structs.asdict(row) | {"key": row.key, "seconds": row.seconds} for row in report.measurements
-    ]
+    rows = [msgspec.structs.asdict(row) | {"key": row.key, "seconds": row.seconds} for row in report.measurements]
     with explaining_failures(folder):
         # In this order, a write that is cut short leaves a folder that is ours, and no mix of two reports.
         for name in TABLE, MARKDOWN, HTML:
@@ -73,9 +69,7 @@ def load(folder: Path) -> Report:
     if (version := _format(folder)) is None:
         raise InputError(f"{folder} holds no timing report. `everyfit bench --out DIR` writes one.")
     if version != FORMAT_VERSION:
-        raise InputError(
-            f"The report in {folder} has format {version}, and this everyfit reads {FORMAT_VERSION}."
-        )
+        raise InputError(f"The report in {folder} has format {version}, and this everyfit reads {FORMAT_VERSION}.")
     try:
         about = msgspec.json.decode((folder / ABOUT).read_bytes(), type=About)
         with pq.ParquetFile(folder / TABLE) as file:

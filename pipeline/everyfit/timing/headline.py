@@ -131,9 +131,7 @@ class Headline:
         if not self.size.quick:
             yield (one := self._count(_baseline("edges-long", "one core"), long.document()))
             title = f"{long.title}, all cores"
-            yield (
-                every := self._count(_row("edges-long", title, cores="all", beside=one.key), long.document())
-            )
+            yield (every := self._count(_row("edges-long", title, cores="all", beside=one.key), long.document()))
             agree("the longer edges search", {"one core": one.solutions, "all cores": every.solutions})
 
     def _packing(self) -> Rows:

@@ -46,9 +46,7 @@ def run_program(
 def run_command(args: Sequence[str], scratch: Path, environment: Mapping[str, str] | None = None) -> Trial:
     """One of everyfit's commands. Unlike a peer, it must not fail."""
     try:
-        trial, printed = run_program(
-            [sys.executable, "-m", "everyfit", *args], scratch, COMMAND_TIMEOUT, environment
-        )
+        trial, printed = run_program([sys.executable, "-m", "everyfit", *args], scratch, COMMAND_TIMEOUT, environment)
     except UnavailableError as error:
         raise EveryfitError(f"`everyfit {' '.join(args)}` {error}.") from None
     return trial._replace(cold=COMPILING in printed)

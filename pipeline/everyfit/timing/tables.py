@@ -35,9 +35,7 @@ def headline(report: Report) -> Table:
         if not others:
             lines.append([row.title, time_of(row), NONE, NONE, NONE, _facts(row)])
         for at, other in enumerate(others):
-            remark = (
-                f"{other.method}: {other.note}" if other.note and (other in peers or not other.times) else ""
-            )
+            remark = f"{other.method}: {other.note}" if other.note and (other in peers or not other.times) else ""
             facts = "; ".join(filter(None, ["" if at else _facts(row), remark]))
             lines.append([row.title, time_of(row), other.method, time_of(other), ratio(other, row), facts])
     lines += [

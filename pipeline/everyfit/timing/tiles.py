@@ -37,9 +37,7 @@ class Framed(NamedTuple):
         colour = {joint: 1 + at % self.ring_colours for at, joint in enumerate(ring)}
         colour |= {joint: 1 + self.ring_colours + at % self.inner_colours for at, joint in enumerate(inner)}
         return [
-            tuple(
-                colour.get((row + down, col + right), 0) for down, right in ((-1, 0), (0, 1), (1, 0), (0, -1))
-            )
+            tuple(colour.get((row + down, col + right), 0) for down, right in ((-1, 0), (0, 1), (1, 0), (0, -1)))
             for row in span[::2]
             for col in span[::2]
         ]

@@ -31,9 +31,7 @@ def piece_colours(solution: Solution) -> dict[str, str]:
     board, colours = solution._puzzle.board, {}
     painted: dict[object, str] = {}
     for index, (name, _) in enumerate(solution._puzzle.columns):
-        points = (
-            [board.point(cell) for cell in solution.pieces[name].cells] if name in solution.pieces else []
-        )
+        points = [board.point(cell) for cell in solution.pieces[name].cells] if name in solution.pieces else []
         taken = {painted.get(other) for point in points for other in adjacent(point)}
         choices = [PALETTE[(index + step) % len(PALETTE)] for step in range(len(PALETTE))]
         colours[name] = next((colour for colour in choices if colour not in taken), choices[0])

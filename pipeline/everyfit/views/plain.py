@@ -19,9 +19,7 @@ def grid(solution: Solution) -> str:
     """A symbol and a space for each cell, and an empty line between layers."""
     puzzle = solution._puzzle
     symbol, nothing = symbols(puzzle)
-    shown = dict.fromkeys(puzzle.board.cells, EMPTY) | dict.fromkeys(
-        puzzle.open_cells(solution.labels), nothing
-    )
+    shown = dict.fromkeys(puzzle.board.cells, EMPTY) | dict.fromkeys(puzzle.open_cells(solution.labels), nothing)
     shown |= {cell: symbol[name] for name, placed in solution.pieces.items() for cell in placed.cells}
     width, (layers, rows, cols) = max(map(cell_len, symbol.values())), puzzle.board.box
     lines = [

@@ -24,12 +24,11 @@ def design_summary(run: Run, top: int) -> str:
     record, ranking = run._stored.record, run.ranking
     complete = int((ranking["solvable_targets"] == record.examined).sum())
     lines = [
-        f"{plural(len(ranking), 'set')} of pieces; {complete:,} can solve all of the {plural(record.examined, 'target')}"
+        f"{plural(len(ranking), 'set')} of pieces; "
+        f"{complete:,} can solve all of the {plural(record.examined, 'target')}"
     ]
     lines.append(f"{'Rank':>6} {'Solvable':>9} {'Solutions':>14} {'Fewest':>10} {'Most':>10}  Pieces")
-    for rank, (pieces, solvable, solutions, fewest, most) in enumerate(
-        ranking.head(top).itertuples(index=False), 1
-    ):
+    for rank, (pieces, solvable, solutions, fewest, most) in enumerate(ranking.head(top).itertuples(index=False), 1):
         lines.append(f"{rank:>6,} {solvable:>9,} {solutions:>14,} {fewest:>10,} {most:>10,}  {pieces}")
     return "\n".join([*lines, *_closing(run._stored)])
 

@@ -25,9 +25,7 @@ MARKS = ("none", "short", "unreal", "chosen")
 
 
 def _figure(height: int, **options: Any) -> Any:
-    chart: Any = figure(
-        height=height, sizing_mode="stretch_width", tools="", toolbar_location=None, **options
-    )
+    chart: Any = figure(height=height, sizing_mode="stretch_width", tools="", toolbar_location=None, **options)
     chart.outline_line_color = chart.axis.axis_line_color = chart.axis.minor_tick_line_color = None
     chart.axis.major_tick_line_color = chart.grid.grid_line_color = RULE
     chart.axis.major_label_text_color = chart.axis.axis_label_text_color = MUTED
@@ -90,13 +88,9 @@ def worker_times(timings: Timings) -> Any:
         left = 0.0
         for name, stage in timings.stages.items():
             seconds = times.get(name, 0.0)
-            bars.append(
-                (row, left, left + seconds, stage.colour, clean(f"{worker}, {name}: {seconds:,.3f} s"))
-            )
+            bars.append((row, left, left + seconds, stage.colour, clean(f"{worker}, {name}: {seconds:,.3f} s")))
             left += seconds
-    data = dict(
-        zip(("y", "left", "right", "colour", "text"), map(list, zip(*bars, strict=True)), strict=True)
-    )
+    data = dict(zip(("y", "left", "right", "colour", "text"), map(list, zip(*bars, strict=True)), strict=True))
     rows = len(timings.workers)
     chart = _figure(60 + 30 * rows, y_range=(rows - 0.5, -0.5), x_axis_label="seconds")
     drawn = chart.hbar("y", 0.7, "right", "left", source=data, fill_color="colour", line_color="white")
@@ -140,9 +134,7 @@ def heatmap(across: Sequence[str], down: Sequence[str], narrow: bool) -> Any:
         hatch_color=INK,
     )
     chart.scatter("x", "y", source=none, marker="x", size=pitch / 2, line_color=INK, line_width=2)
-    chart.scatter(
-        "x", "y", source=short, marker="triangle", size=pitch / 3, fill_color="white", line_color=INK
-    )
+    chart.scatter("x", "y", source=short, marker="triangle", size=pitch / 3, fill_color="white", line_color=INK)
     for colour, width in ("white", 6), (INK, 3):
         chart.rect("x", "y", 1, 1, source=chosen, fill_color=None, line_color=colour, line_width=width)
     scale = ColorBar(color_mapper=shades, height=10, padding=4, major_label_text_color=MUTED)

@@ -94,9 +94,7 @@ def cautions(run: Stored, counts: Counts | None) -> list[str]:
             "may have more. Counts that were cut short are marked ≥."
         )
     if options.distinct:
-        said.append(
-            "Solutions are distinct: those that a symmetry of the board maps onto each other count once."
-        )
+        said.append("Solutions are distinct: those that a symmetry of the board maps onto each other count once.")
     if _filtered(run):
         rule = "a solution" if options.exactly is None else f"exactly {plural(options.exactly, 'solution')}"
         said.append(f"Only boards with {rule} were drawn, so they do not show how common such boards are.")

@@ -69,9 +69,7 @@ class Grid:
 
     def _title(self, chosen: tuple[str, ...]) -> list[str | int]:
         """Words, with 0 and 1 where the labels of the axes go."""
-        labels = dict(zip(self.axes, (ACROSS, DOWN), strict=False)) | dict(
-            zip(self.others, chosen, strict=False)
-        )
+        labels = dict(zip(self.axes, (ACROSS, DOWN), strict=False)) | dict(zip(self.others, chosen, strict=False))
         groups = self.puzzle.groups
         title = self.puzzle.title({group.name: labels.get(at, "") for at, group in enumerate(groups)})
         if not chosen and not self.puzzle.calendar:

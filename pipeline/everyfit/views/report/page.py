@@ -34,9 +34,7 @@ def render(run: Stored) -> str:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters.update(
-        number="{:,}".format, plural=plural, percent=facts.percent, seconds=facts.seconds
-    )
+    environment.filters.update(number="{:,}".format, plural=plural, percent=facts.percent, seconds=facts.seconds)
     sections = Sections(run)
     return environment.get_template("page.html").render(
         **sections.shown,

@@ -11,9 +11,7 @@ from everyfit.views.solution import Solution
 
 
 def stored_solutions(run: Stored) -> int:
-    return sum(
-        part.rows for receipt in run.receipts.values() for part in receipt.parts if part.table == "solutions"
-    )
+    return sum(part.rows for receipt in run.receipts.values() for part in receipt.parts if part.table == "solutions")
 
 
 class Scan:

@@ -104,9 +104,7 @@ class Sections:
             boards={figure.solution.target_id: figure.svg for figure in drawn},
             share=share,
             examined=total,
-            interval=facts.interval(share, total)
-            if share is not None and total and run.job.options.random
-            else None,
+            interval=facts.interval(share, total) if share is not None and total and run.job.options.random else None,
         )
         return scan
 

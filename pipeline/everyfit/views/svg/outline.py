@@ -39,9 +39,7 @@ def outline(squares: Collection[Square], size: int, inset: int, radius: int) -> 
             x = x * size - inset * (in_y + out_y) - radius * in_x
             y = y * size + inset * (in_x + out_x) - radius * in_y
             path.append(f"M{x} {y}" if index == 0 else f"H{x}" if in_x else f"V{y}")
-            path.append(
-                f"q{radius * in_x} {radius * in_y} {radius * (in_x + out_x)} {radius * (in_y + out_y)}"
-            )
+            path.append(f"q{radius * in_x} {radius * in_y} {radius * (in_x + out_x)} {radius * (in_y + out_y)}")
         path.append("Z")
     return "".join(path)
 

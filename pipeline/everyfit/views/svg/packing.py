@@ -35,9 +35,7 @@ def _name(name: str, island: list[Square], size: int) -> str:
 def named_shape(name: str, squares: Collection[Square], colour: str, size: int) -> str:
     """One outline. A piece that lies in several layers is named in each."""
     names = "".join(_name(name, island, size) for island in islands(squares))
-    return (
-        f'<path d="{outline(squares, size, 2, 6)}" fill="{colour}" stroke="{INK}" stroke-width="1.5"/>{names}'
-    )
+    return f'<path d="{outline(squares, size, 2, 6)}" fill="{colour}" stroke="{INK}" stroke-width="1.5"/>{names}'
 
 
 class PackingPainter(Painter[Packing]):

@@ -39,8 +39,7 @@ class TerrainPainter(Painter[Terrain]):
         for index, (letter, name) in enumerate(named):
             x, y = index % across * step, top + 2 + index // across * KEY_LINE
             entries += [
-                f'<rect x="{x}" y="{y}" width="16" height="16" rx="3" fill="{self._colours[letter]}" '
-                f'stroke="{RIM}"/>',
+                f'<rect x="{x}" y="{y}" width="16" height="16" rx="3" fill="{self._colours[letter]}" stroke="{RIM}"/>',
                 fitted(letter, x + 8, y + 8, (14, 14), 10),
                 fitted(name, x + 21, y + 8, (step - 24, KEY_LINE), 12, ' text-anchor="start"'),
             ]
@@ -70,7 +69,5 @@ class TerrainPainter(Painter[Terrain]):
             f'<path d="{self.shape(placed, 5, 7)}" fill="none" stroke="{colour}" stroke-width="4.5"/>'
             f'<rect x="{x + 4}" y="{y + 4}" width="{width}" height="17" rx="6" fill="{colour}"/>'
             + fitted(name, x + 4 + width / 2, y + 12.5, (width - 4, 16), 13, ' font-weight="bold"')
-            + "".join(
-                self._mark(cell, mark) for cell, mark in zip(placed.cells, placed.marks, strict=True) if mark
-            )
+            + "".join(self._mark(cell, mark) for cell, mark in zip(placed.cells, placed.marks, strict=True) if mark)
         )

@@ -22,9 +22,7 @@ def escape(text: str) -> str:
     return html.escape(clean(text))
 
 
-def fitted(
-    text: str, x: float, y: float, room: tuple[float, float], size: float, attributes: str = ""
-) -> str:
+def fitted(text: str, x: float, y: float, room: tuple[float, float], size: float, attributes: str = "") -> str:
     """Text centred on a point. It shrinks to fit `room`, and breaks into lines rather than become a smear."""
     text, (width, height) = clean(text), room
     length = max(1, cell_len(text))
