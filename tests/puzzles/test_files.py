@@ -102,6 +102,7 @@ def test_a_label_can_say_its_group(write):
         lines([*rows(A), "", *rows(B)], ""),
         lines([*rows(A), *rows(B)], ", "),
         f"board\n{A}\n{B}",
+        f"name,board,remarks\nx,{A},\ny,{B},",
         f'My boards\n\nId;Board;Note\n1;"{A}";low wool\n;;\n2;{B};\n',
         f"7,{A}\n8,{B}\n",
         f"Lowlands\n{A}\n# a note\n{B}",
@@ -165,3 +166,5 @@ def test_tiles_as_people_keep_them(write, text):
 def test_a_bad_tile_is_reported_with_its_line(write):
     with pytest.raises(everyfit.InputError, match="line 2: a tile needs four labels"):
         everyfit.count(write("a b c d\na b c\na b c d\na b c d", "tiles.txt"))
+    with pytest.raises(everyfit.InputError, match="line 1: the header needs all"):
+        everyfit.count(write("id,top,right,bottom\n1,a,b,c\n2,a,b,c\n3,a,b,c", "tiles.csv"))

@@ -105,7 +105,10 @@ def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
             len(field.strip()) == len(text) == cells and text.isalpha()
         )
 
-    start = next((at for at, (_, row) in enumerate(rows) if any(map(looks_like_ground, _words(row)))), len(rows))
+    def is_data(fields: list[str]) -> bool:
+        return not any(fold(field) in HEADERS for field in fields) and any(map(looks_like_ground, _words(fields)))
+
+    start = next((at for at, (_, row) in enumerate(rows) if is_data(row)), len(rows))
     titles = [[fold(field) for field in row] for _, row in rows[:start]]
     column = next((row.index(name) for row in titles[::-1] for name in HEADERS if name in row and row[1:]), None)
     if start == len(rows) and rows and not any(name in titles[-1] for name in HEADERS):

@@ -1,5 +1,6 @@
 """Tiles from a CSV file, or from four labels a line."""
 
+import logging
 import math
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from everyfit import limits
 from everyfit.errors import InputError
 from everyfit.puzzles.documents import Document, fold, read_text, table_rows
 
+log = logging.getLogger("everyfit")
 HEADERS = (("top", "north"), ("right", "east"), ("bottom", "south"), ("left", "west"))
 INITIALS = ("n", "e", "s", "w")
 ID_HEADERS = ("id", "tile", "number", "no", "name", "#")
@@ -44,6 +46,8 @@ def read_tiles(path: Path) -> tuple[list[list[str]], str | None]:
     for number, row in rows:
         if header and _header(row, False):
             continue
+        if not header and sum(fold(field) in words for field in row for words in HEADERS) > 1:
+            raise InputError(f"{path}, line {number}: the header needs all of top, right, bottom and left.")
         picked = [row[column] if column < len(row) else "" for column in columns]
         if not all(picked) or (not header and len(row) != len(columns)):
             raise InputError(
@@ -68,4 +72,5 @@ def tiles_document(path: Path) -> Document:
             f"{path} has {len(tiles)} tiles, which make no square. Write a puzzle file with "
             f'kind = "edges", its board, and tiles = "{path.name}".'
         )
+    log.info("%s has only tiles, so equal labels match and the border is free. A puzzle file can say more.", path.name)
     return {"kind": "edges", "board": size or f"{side}x{side}", "tiles": tiles}
