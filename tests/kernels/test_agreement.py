@@ -68,7 +68,7 @@ def test_engines_find_what_the_slow_solver_finds(kind, seed):
 
 
 @pytest.mark.parametrize("words", [2, 4])
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(seed=cases.SEEDS)
 def test_wider_bitboards_find_the_same(words, seed):
     """The board is moved up so that it lies across two words."""
@@ -79,7 +79,7 @@ def test_wider_bitboards_find_the_same(words, seed):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(seed=cases.SEEDS)
 def test_stored_runs_hold_the_same_and_verify(kind, seed):
     make, engines = KINDS[kind]

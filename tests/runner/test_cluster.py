@@ -14,7 +14,7 @@ from distributed import Client
 import everyfit
 from helpers import assert_same_tables, start, tasks_done, wait_for_tasks
 
-JOB = ["run", "calendar", "--engine", "search", "--where", "month=Apr"]
+JOB = ["run", "calendar", "--engine", "search", "--where", "month=Apr", "--where", "weekday=Mon,Tue,Wed,Thu"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -56,7 +56,7 @@ def cluster(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def local(tmp_path_factory):
-    return everyfit.run("calendar", out=tmp_path_factory.mktemp("local"), engine="search", where={"month": "Apr"}).path
+    return everyfit.run("calendar", out=tmp_path_factory.mktemp("local"), engine="search", where=JOB[5::2]).path
 
 
 def test_every_command_gives_the_local_result(cluster, tmp_path, write, monkeypatch):

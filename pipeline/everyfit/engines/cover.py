@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from everyfit.engines.once import once
 from everyfit.engines.pieces import PiecesTree
 from everyfit.engines.sampling import sample
-from everyfit.engines.scan import Scan, scan_orders
+from everyfit.engines.scan import Scan, counter_masks, scan_orders
 from everyfit.engines.search import Counts, SearchTree
 from everyfit.engines.solver import Solver
 from everyfit.engines.targets import LabelTargets
@@ -23,6 +23,7 @@ class CoverSolver(Solver):
     @once
     def scan(self) -> Scan:
         """The order that samples best. It depends on the puzzle alone, and fixes the order of solutions."""
+        counter_masks(self.job.puzzle, len(self.groups))  # refuses too many pieces, before any long work
         scans = [
             Scan(self.placements, self.groups, order, prune=True)
             for order in scan_orders(self.placements, self.groups)[:8]

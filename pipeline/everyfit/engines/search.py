@@ -53,6 +53,9 @@ class SearchTree(Tree):
         self.placement = scan.placement
         self.stack_shape = ((depth + 1) * (64 * moves.banks + 1), scan.words + 2)
 
+    def begin(self, starts: Ints, stop: int, rows: int, digits: int = 1) -> Walk:
+        return super().begin(starts, stop, rows, max(digits, self.counts.digits if self.counts else 1))
+
     def advance(self, walk: Walk, budget: int) -> int:
         memo = NO_MEMO
         if self.counts and walk.stop == self.depth:
@@ -66,10 +69,9 @@ class SearchTree(Tree):
     def count(self, starts: Ints, meter: Meter) -> int:
         digits = 1
         while True:
-            digits = max(digits, self.counts.digits if self.counts else 1)
             walk, status = self.begin(starts, self.depth, 0, digits), None
             while status not in (FINISHED, OVERFLOW):
                 status = self.run_slice(walk, meter)
             if status == FINISHED:
                 return sum(int(digit) << DIGIT_BITS * place for place, digit in enumerate(walk.total))
-            digits += 1
+            digits = len(walk.total) + 1
