@@ -24,7 +24,7 @@ __all__ = ["format_puzzle", "solutions", "solve", "tile_fits", "tile_rotations"]
 
 Label = TypeVar("Label", bound=Hashable)
 Tiles: TypeAlias = Mapping[int, Sequence[Any]]
-Matches: TypeAlias = Mapping[Any, Any]
+Matches: TypeAlias = Mapping[Any, Any] | Sequence[Sequence[Any]]
 Board: TypeAlias = tuple[NDArray[np.int64], NDArray[np.int64]]
 _MEMORY = 1 << 26
 
@@ -50,7 +50,7 @@ def tile_fits(
     (row, col), (rows, cols) = position, placed.shape
     if not (0 <= row < rows and 0 <= col < cols):
         raise InputError(f"The position {tuple(position)} is not on a board of {rows} rows and {cols} columns.")
-    pairs = {pair for a, b in matches.items() for pair in ((a, b), (b, a))}
+    pairs = {pair for a, b in _pairs(matches) for pair in ((a, b), (b, a))}
     return all(
         (label, _shown(tiles, placed[at], turns[at])[side - 2]) in pairs
         for side, (label, (_, down, right)) in enumerate(zip(_shown(tiles, number, turn), SIDES, strict=True))
@@ -91,6 +91,10 @@ def format_puzzle(
     return tile_board(placed.shape[0], placed.shape[1], shown)
 
 
+def _pairs(matches: Matches) -> Sequence[Sequence[Any]]:
+    return list(matches.items()) if isinstance(matches, Mapping) else matches
+
+
 def _board(placed: ArrayLike, turns: ArrayLike | None) -> Board:
     numbers = np.array(placed, np.int64)
     rotations = np.zeros_like(numbers) if turns is None else np.array(turns, np.int64)
@@ -110,7 +114,9 @@ def _puzzle(tiles: Tiles, matches: Matches, shape: Sequence[int]) -> Edges:
         raise InputError("Tiles are numbered from 1, because 0 means an empty cell.")
     # Labels may be any values. Each gets a word of its own, which for a plain word is itself.
     words: dict[Any, str] = {}
-    for label in [label for tile in tiles.values() for label in tile] + [*matches, *matches.values()]:
+    for label in [label for tile in tiles.values() for label in tile] + [
+        label for pair in _pairs(matches) for label in pair
+    ]:
         words.setdefault(
             label, label if isinstance(label, str) and label.isalnum() else f"<{label!r:.40} {len(words)}>"
         )
@@ -119,7 +125,7 @@ def _puzzle(tiles: Tiles, matches: Matches, shape: Sequence[int]) -> Edges:
             "kind": "edges",
             "board": f"{shape[0]}x{shape[1]}",
             "tiles": {str(number): [words[label] for label in tile] for number, tile in tiles.items()},
-            "match": [[words[a], words[b]] for a, b in matches.items()],
+            "match": [[words[a], words[b]] for a, b in _pairs(matches)],
         }
     )
 

@@ -146,3 +146,13 @@ def test_commands_import_only_what_they_need(tmp_path, args, unwanted):
     code = f"import sys; from everyfit.cli.main import invoke; assert invoke({args}) == 0; print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert not unwanted.intersection(done.stdout.splitlines()[-1].split())
+
+
+def test_where_overrides_a_job_file_group_by_group(write):
+    job = write('puzzle = "a-puzzle-a-day"\nwhere = { Month = "Jan", day = 1 }', "job.toml")
+    assert everyfit.count(job, where=["day=2"]) == everyfit.count(job, where={"date": "2 Jan"}) == 109
+
+
+def test_a_target_that_a_run_lacks_is_not_taken_for_unsolvable(cli, tmp_path):
+    everyfit.run("a-puzzle-a-day", out=tmp_path, where={"month": "Apr"})
+    assert "only month Apr, and not May" in cli("export", tmp_path, "--where", "month=May").err

@@ -102,6 +102,9 @@ def test_a_label_can_say_its_group(write):
         lines([*rows(A), "", *rows(B)], ""),
         lines([*rows(A), *rows(B)], ", "),
         f"board\n{A}\n{B}",
+        f"Board 1: {A}\n{B}  # easy",
+        f"#,board\n1,{A}\n2,{B}",
+        "board = [" + ",\n".join(str(list(row)) for row in rows(A)) + "]\nBoard 2\n" + "\n".join(rows(B)),
         f"name,board,remarks\nx,{A},\ny,{B},",
         f'My boards\n\nId;Board;Note\n1;"{A}";low wool\n;;\n2;{B};\n',
         f"7,{A}\n8,{B}\n",
@@ -130,7 +133,8 @@ def test_boards_as_people_keep_them(write, text):
         ("LLWL\nOWLO\nWLWW", "line 3: the last grid has 3 rows"),
         (f"id,board\n1,{A}\n2,\n", "line 3: .* has 0 letters"),
         (f'[\n"{A}",\n"{B}L"\n]', "line 3: .* has 17 letters"),
-        ('[["LLWL", "OWL", "WLWWW", "WWWL"]]', "line 1: the rows have"),
+        ('[["LLWL", "OWL", "WLWWW", "WWWL"]]', "line 1: The rows have"),
+        ("LLWLO/WLO/WLWW/WWWL", "line 1: The rows have"),
         ('[\n["LLWL",', "not valid JSON"),
         ("", "has no boards"),
     ],
@@ -145,6 +149,7 @@ def test_a_bad_board_is_reported_with_its_line(write, tmp_path, text, message):
     "text",
     [
         lines(TILES, " "),
+        lines(["NESW", *TILES]),
         "2\n" + lines(TILES, "\t"),
         lines([[n, *tile] for n, tile in enumerate(TILES, 1)]),
         lines(

@@ -53,7 +53,7 @@ def test_dates_as_people_write_them(when, expected):
         ("2026-13-04", "not a date"),
         ("Monday 8 April 2026", "is a Wednesday"),
         ("Monday 2026-04-08", "is a Wednesday"),
-        ("8 April", "Give month, day, weekday"),
+        ("8 April", "Add the weekday, or the year"),
         ("32 Jan Mon", "Cannot read"),
         ("", "Cannot read"),
     ],

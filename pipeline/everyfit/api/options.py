@@ -52,7 +52,7 @@ def narrow(job: Job, when: When, default: When = None) -> Job:
     if when is None:
         return job
     if options.where or options.boards or options.random or options.all_boards:
-        raise InputError(f"Choose the target either with {str(when)!r} or with options, not with both.")
+        raise InputError(f"Choose the target with {str(when)!r}, or with options or a job file, but not with both.")
     if isinstance(puzzle, Terrain):
         return job.but(boards=(puzzle.parse_board(str(when)),))
     if not isinstance(puzzle, Packing) or not puzzle.groups:

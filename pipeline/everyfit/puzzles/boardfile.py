@@ -1,8 +1,10 @@
 """Terrain boards from a file, as people keep them."""
 
 import json
+import logging
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +14,14 @@ from everyfit.puzzles.documents import fold, read_text, table_rows
 from everyfit.puzzles.terrain import SEPARATORS, Terrain
 
 HEADERS = ("board", "boards", "grid", "terrain")
+# A comment, a name before a colon or an equals sign, and a heading such as "Board 2".
+NOTES = re.compile(r"(?im)^[ \t\"]*#(?![,;\t]).*|[ \t]#[ \t].*|^[^,;\t\n:=]*[:=]|^(?:board|grid) *\d+ *$")
+log = logging.getLogger("everyfit")
 
 
 def read_boards(path: Path, puzzle: Terrain) -> tuple[str, ...]:
     text = read_text(path, limits.BOARDS_FILE_BYTES)
-    lines_each = len({point[:2] for point in puzzle.board.words}) + 1
+    lines_each = len(puzzle.row_widths) + 1
     limits.check(text.count("\n") // lines_each, limits.TARGETS, "boards")
     limits.check(sum(map(text.upper().count, puzzle.letters)) // len(puzzle.board.words), limits.TARGETS, "boards")
     try:
@@ -45,7 +50,7 @@ def _parse(puzzle: Terrain, line: int, text: str) -> str:
 
 def _from_json(text: str, puzzle: Terrain) -> Iterator[str]:
     """Any nesting of lists, one value after another. Each is found in the text, to know its line."""
-    decoder, space, widths = json.JSONDecoder(), re.compile(r"[\s,]*"), _row_widths(puzzle)
+    decoder, space, widths = json.JSONDecoder(), re.compile(r"[\s,]*"), puzzle.row_widths
     at = counted = 0
     line = 1
     while at < len(text):
@@ -65,10 +70,7 @@ def _from_json(text: str, puzzle: Terrain) -> Iterator[str]:
         elif isinstance(value, list) and (not value or _holds_boards(value[0], max(widths), sum(widths))):
             end = at + 1
         else:
-            board = _parse(puzzle, line, board_text(value))
-            if isinstance(value, list) and len(value) != len(board):
-                _check_rows([SEPARATORS.sub("", board_text([row])) for row in value], widths, line)
-            yield board
+            yield _parse(puzzle, line, board_text(value))
         at = end
 
 
@@ -80,18 +82,9 @@ def _holds_boards(first: Any, width: int, cells: int) -> bool:
     return letters == cells or letters > (width + cells) // 2
 
 
-def _row_widths(puzzle: Terrain) -> list[int]:
-    return [len(row) for row in puzzle.title({"board": "#" * len(puzzle.board.words)}).split("/")]
-
-
-def _check_rows(rows: list[str], widths: list[int], line: int) -> None:
-    if list(map(len, rows)) != widths:
-        raise InputError(f"line {line}: the rows have {list(map(len, rows))} letters, and need {widths}.")
-
-
 def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
-    rows = [(line, fields) for line, fields in table_rows(text) if not fields[0].startswith("#")]
-    widths, letters = _row_widths(puzzle), puzzle.letters
+    rows = list(table_rows(NOTES.sub("", text)))
+    widths, letters = puzzle.row_widths, puzzle.letters
     cells = sum(widths)
 
     def bare(field: str) -> str:
@@ -109,6 +102,9 @@ def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
         return not any(fold(field) in HEADERS for field in fields) and any(map(looks_like_ground, _words(fields)))
 
     start = next((at for at, (_, row) in enumerate(rows) if is_data(row)), len(rows))
+    for line, fields in rows[:start]:
+        if not any(fold(field) in HEADERS for field in fields):
+            log.info("Line %d of the boards is taken as a title.", line)
     titles = [[fold(field) for field in row] for _, row in rows[:start]]
     column = next((row.index(name) for row in titles[::-1] for name in HEADERS if name in row and row[1:]), None)
     if start == len(rows) and rows and not any(name in titles[-1] for name in HEADERS):
@@ -119,6 +115,7 @@ def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
         ]
         column = whole[0] if len(whole) == 1 and any(map(bool, rows[start][1][1:])) else None
     grid: list[str] = []
+    lines: list[int] = []
     for line, fields in rows[start:]:
         if titles and [fold(field) for field in fields] in titles:
             continue
@@ -127,7 +124,7 @@ def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
             continue
         row = bare("".join(fields))
         if not grid and len(row) > (max(widths) + cells) // 2:
-            yield _parse(puzzle, line, row)
+            yield _parse(puzzle, line, "".join(fields))
             continue
         if row.strip(letters):
             _parse(puzzle, line, row)
@@ -137,9 +134,12 @@ def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
                 f"board {cells}."
             )
         grid.append(row)
+        lines.append(line)
         if len(grid) == len(widths):
+            if len({after - before for before, after in pairwise(lines)}) > 1:
+                log.warning("The grid on lines %d to %d has a gap in it, and is read as one board.", lines[0], line)
             yield "".join(grid)
-            grid = []
+            grid, lines = [], []
     if grid:
         raise InputError(f"line {rows[-1][0]}: the last grid has {len(grid)} rows, and needs {len(widths)}.")
 

@@ -82,4 +82,6 @@ def validate(table: Mapping[str, Any], schema: type[Schema], where: str) -> Sche
     try:
         return msgspec.convert(tidy_keys(table, schema.__struct_fields__, where), schema, strict=False)
     except msgspec.ValidationError as error:
-        raise InputError(f"In {where}: {str(error).replace('`$.', '`')}.") from None
+        problem, _, key = str(error).replace("`int`", "a whole number").partition(" - at `$.")
+        place = f"{where}, `{key}" if key else where
+        raise InputError(f"In {place}: {problem}.") from None

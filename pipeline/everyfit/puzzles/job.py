@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +18,7 @@ from everyfit.puzzles.documents import Document, choose, fold, tidy_keys, valida
 from everyfit.puzzles.library import PathLike, beside, load_puzzle, locate, parse_puzzle, read_document
 from everyfit.puzzles.model import Puzzle
 from everyfit.puzzles.terrain import Terrain
-from everyfit.puzzles.when import Where, parse_where
+from everyfit.puzzles.when import Where, parse_where, where_pairs
 
 ENGINES = ("auto", "sweep", "search", "pieces")
 SOURCES = ("board", "boards", "random", "all_boards")
@@ -111,6 +112,11 @@ def _read_job_file(path: Path, document: Document, overrides: Document) -> tuple
     if any(overrides.get(key) is not None and overrides[key] is not False for key in SOURCES):
         dropped = SOURCES if "random" in overrides else (*SOURCES, "seed", "solvable", "exactly", "weights")
         options = {key: value for key, value in options.items() if key not in dropped}
+    if "where" in options and "where" in overrides:
+        kept, flags = (
+            {fold(key): value for key, value in where_pairs(each["where"]).items()} for each in (options, overrides)
+        )
+        overrides = overrides | {"where": flags if "date" in kept | flags else kept | flags}
     return locate(puzzle.strip().replace("\\", "/"), path.parent), options | overrides
 
 
@@ -126,6 +132,8 @@ def _parse_options(puzzle: Puzzle, given: Document) -> Options:
         raise InputError(f"{flags[len(sources)]} goes with --random N.")
     given["where"] = parse_where(puzzle, given.get("where", {}))
     given["engine"] = choose(str(given.get("engine", "auto")), ENGINES, "engine")
+    if re.search(r"\.\w+$", str(given.get("board", ""))):
+        raise InputError(f"--board takes one board. For a file, use --boards {given['board']}.")
     if isinstance(puzzle, Terrain):
         given["boards"] = _parse_boards(puzzle, [given.pop("board")] if "board" in given else given.get("boards"))
     options = validate(given, Options, "the options")
@@ -144,6 +152,8 @@ def _parse_boards(puzzle: Terrain, given: Any) -> tuple[str, ...]:
     if given is None:
         return ()
     if isinstance(given, str | os.PathLike):
+        if not os.path.exists(Path(given).expanduser()):  # noqa: PTH110 (false for a name too long to be a file)
+            raise InputError(f"There is no file {str(given)[:200]!r}. --boards takes a file, and --board one board.")
         return read_boards(Path(given).expanduser(), puzzle)
     if not hasattr(given, "__len__") or not len(given):
         raise InputError("`boards` must be a file, or a list of at least one board.")

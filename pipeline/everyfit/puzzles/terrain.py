@@ -1,7 +1,9 @@
 """Terrain puzzles: marked pieces cover a board, and each mark may lie only on certain ground."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,7 +14,7 @@ from everyfit.puzzles.documents import Document, choose, validate
 from everyfit.puzzles.drawing import parse_drawing
 from everyfit.puzzles.geometry import Form
 from everyfit.puzzles.model import Codes, Column, Labels, Puzzle, PuzzleFile
-from everyfit.puzzles.pieces import check_area, parse_pieces, restrictions
+from everyfit.puzzles.pieces import check_area, parse_pieces
 
 SEPARATORS = re.compile(r"""[\s,;/|'"\[\]]+""")
 
@@ -37,9 +39,6 @@ class Terrain(Puzzle):
     def check_size(self) -> None:
         check_area(self, 0)
 
-    def doubts(self) -> list[str]:
-        return restrictions(self)
-
     def marks_shown(self, form: Form) -> tuple[str, ...]:
         return tuple(mark[0] if mark else "" for _, mark in form)
 
@@ -55,7 +54,14 @@ class Terrain(Puzzle):
             raise InputError(f"{wrong[0]!r} in {text.strip()[:80]!r} is not a ground. Use {known}.")
         if len(board) != cells:
             raise InputError(f"The board {text.strip()[:80]!r} has {len(board)} letters, and needs {cells}.")
+        rows = [len(SEPARATORS.sub("", row)) for row in re.split(r"[/|]", text) if SEPARATORS.sub("", row)]
+        if 1 < len(rows) < cells and rows != self.row_widths:
+            raise InputError(f"The rows have {rows} letters in {text.strip()[:80]!r}, and need {self.row_widths}.")
         return board
+
+    @cached_property
+    def row_widths(self) -> list[int]:
+        return list(Counter(point[:2] for point in self.board.words).values())
 
     def encode(self, boards: tuple[str, ...]) -> Codes:
         table = bytes.maketrans(self.letters.encode(), bytes(range(len(self.grounds))))
@@ -86,7 +92,9 @@ def parse_terrain(document: Document) -> Terrain:
     by_name = {name: letter for letter, name in grounds if name} | {letter: letter for letter in letters}
     marks = {}
     for mark, given in file.marks.items():
-        words = filter(None, SEPARATORS.split(given)) if isinstance(given, str) else given
+        words = (
+            given if isinstance(given, list) else [given] if given in by_name else filter(None, SEPARATORS.split(given))
+        )
         chosen = {by_name[choose(word, by_name, "ground")] for word in words}
         marks[mark.strip()] = "".join(letter for letter in letters if letter in chosen)
     pieces = parse_pieces(

@@ -30,6 +30,8 @@ def read_tiles(path: Path) -> tuple[list[list[str]], str | None]:
         (number, fields[0].split() if not any(fields[1:]) else fields) for number, fields in table_rows(read_text(path))
     ]
     limits.check(len(rows), 4 * limits.CELLS, f"lines in {path}")
+    if rows and tuple(map(fold, rows[0][1])) == INITIALS and not any(set(rows[0][1]) & set(row) for _, row in rows[1:]):
+        del rows[0]  # a header, since no other tile has such a label
     header = next(((at, found) for at, (_, row) in enumerate(rows) if (found := _header(row, True))), None)
     rows = [(number, row) for number, row in rows[header[0] + 1 if header else 0 :] if row[0][:1] != "#"]
     size = None

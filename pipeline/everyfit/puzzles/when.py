@@ -81,6 +81,14 @@ def parse_when(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
         raise InputError(f"{text!r} is ambiguous. Name each label's group, as in --where GROUP=LABEL.")
     if not readings and calendar and not calendar.weekday:  # a weekday that this board has no use for
         readings = _readings(puzzle, [word for word in words if not english(word, WEEKDAYS)], range(len(puzzle.groups)))
+    if (
+        not readings
+        and calendar
+        and calendar.weekday
+        and _readings(puzzle, words, (calendar.month.group, calendar.day.group))
+    ):
+        year = datetime.date.today().year
+        raise InputError(f"{text!r} falls on different weekdays. Add the weekday, or the year: '{text} {year}'.")
     if len(readings) != 1:
         example = " ".join(group.labels[-1] for group in puzzle.groups)
         raise InputError(

@@ -84,6 +84,9 @@ class Stored:
             ]
             chosen.append(np.concatenate([np.zeros(0, np.int64), *found]))
         if (where := parse_where(puzzle, labels)) and isinstance(puzzle, Packing):
+            for name, held in self.job.options.where.items():
+                if not set(where.get(name, held)) & set(held):
+                    raise InputError(f"This run has only {name} {', '.join(held)}, and not {', '.join(where[name])}.")
             chosen.append(target_ids(puzzle.groups, where))
         return np.intersect1d(chosen[0], chosen[-1]) if chosen else None
 
@@ -111,7 +114,7 @@ class Stored:
             }
             pieces = {name: self.placed[int(row[f"piece_{name}"])] for name, _ in puzzle.columns}
             return Solution(puzzle, labels, int(row["target_id"]), int(row["solution_index"]), pieces)
-        except (KeyError, IndexError) as error:
+        except (KeyError, IndexError, TypeError) as error:
             raise InputError(f"That is not a whole row of this run's solutions ({error}).") from None
 
     def first_solutions(self, limit: int | None, ids: Numbers | None = None) -> Iterator[Solution]:
