@@ -156,3 +156,10 @@ def test_where_overrides_a_job_file_group_by_group(write):
 def test_a_target_that_a_run_lacks_is_not_taken_for_unsolvable(cli, tmp_path):
     everyfit.run("a-puzzle-a-day", out=tmp_path, where={"month": "Apr"})
     assert "only month Apr, and not May" in cli("export", tmp_path, "--where", "month=May").err
+
+
+def test_a_page_or_picture_never_replaces_a_puzzle_file(cli, write, calendar_run):
+    mine = write("mine")
+    assert "must end in .html" in cli("report", calendar_run.path, "--out", mine).err
+    assert "must end in .svg" in cli("solve", "soma", "--svg", mine).err
+    assert mine.read_text() == "mine"

@@ -109,7 +109,8 @@ def test_two_wrong_pieces_are_both_taken_back():
         (with_cells(I4=[(0, 0), (0, 1), (0, 2), (0, 3)]), "covers Apr"),
         (with_cells(I4=[(0, 6), (1, 6), (2, 6), (3, 6)]), "off the board"),
         (with_cells(Q=[(0, 0)]), "'Q' at row 1, column 1 is no piece"),
-        (with_cells(X=[(0, 0)]), "does not leave it open"),
+        (with_cells(X=[(0, 0)]), "leaves month Jan open, but the target has Apr"),
+        (with_cells(X=[(0, 0), (0, 1)]), "does not leave it open"),
         ("_ _\n_ _\n", "2 rows, and the board has 8"),
     ],
 )

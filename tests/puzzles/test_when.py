@@ -76,7 +76,7 @@ def test_monday_first_keeps_sunday_as_1():
 def test_in_spanish_mar_is_a_month_and_a_weekday(write):
     path = write(SPANISH)
     assert labels("2026-03-03", path) == labels("Mar 3 Mar", path) == "Mar 3 Mar"
-    assert labels("mié 8 de abr", path) == labels("8 Abr 2026", path) == "Abr 8 Mié"
+    assert labels("mié 8 de abr", path) == labels("8 abr mie", path) == labels("8 Abr 2026", path) == "Abr 8 Mié"
     assert everyfit.count(path, "2026-03-03") == everyfit.count("calendar-monday", "2026-03-03")
 
 

@@ -7,7 +7,7 @@ from everyfit.api.results import open_run
 from everyfit.errors import InputError
 from everyfit.puzzles.library import PathLike
 from everyfit.store.records import LOCK, RECEIPTS, RUN_FILE, TABLES, WORK
-from everyfit.views.saving import save
+from everyfit.views.saving import check_ending, save
 
 
 def report(folder: PathLike, out: PathLike) -> Path:
@@ -15,6 +15,7 @@ def report(folder: PathLike, out: PathLike) -> Path:
     run, path = open_run(folder)._stored, Path(out).expanduser()
     if _belongs(path, run.path):
         raise InputError(f"{path} is part of the run in {run.path}. Give the report another name.")
+    check_ending(path, ".html", ".htm")
     from everyfit.views.report.page import render  # late, so that a mistake is reported at once
 
     save(render(run), path, make_folder=True)

@@ -149,7 +149,7 @@ def solve(
     solution = solve_job(narrow(job, " ".join(when) if when else None, "today"), index, settings.memory_bytes)
     if solution is None:
         _fail(
-            f"No solution has the index {index}; they count from 0."
+            f"No solution has the index {index}; they count from 0, and `count` says how many there are."
             if index
             else " ".join(["No solution.", *job.puzzle.doubts()])
         )

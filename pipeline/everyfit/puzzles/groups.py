@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -48,8 +49,14 @@ class Group:
             return self.labels.index(text)
         if self.numbers and re.fullmatch(r"-?[0-9]{1,9}", text) and int(text) in self.numbers:
             return self.numbers.index(int(text))
-        matches = [index for index, label in enumerate(self.labels) if fold(label) == fold(text)]
-        return matches[0] if len(matches) == 1 else None
+        for same in fold, _unaccented:
+            if len(matches := [index for index, label in enumerate(self.labels) if same(label) == same(text)]) == 1:
+                return matches[0]
+        return None
+
+
+def _unaccented(word: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFD", fold(word)) if not unicodedata.combining(letter))
 
 
 def target_ids(groups: Sequence[Group], where: Mapping[str, Sequence[str]]) -> NDArray[np.int64]:

@@ -30,7 +30,7 @@ SETS = {
         "Z": "##./.#./.##",
     },
 }
-PUZZLE_KEYS = ("flip", "rotate", "board", "kind", "description")
+PUZZLE_KEYS = ("flip", "rotate", "board", "kind", "description", "targets")
 
 
 class PieceTable(msgspec.Struct):

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from everyfit.errors import InputError, suggest
+from everyfit.errors import InputError, plural, suggest
 from everyfit.puzzles.documents import fold, read_text, table_rows
 from everyfit.puzzles.geometry import islands, to_form
 from everyfit.puzzles.job import Job
@@ -51,7 +51,8 @@ def _read_grid(text: str, puzzle: Puzzle) -> dict[int, str]:
     rows = []
     for line, fields in table_rows(text):
         words = fields if any(fields[1:]) or len(fields) == cols > 1 else fields[0].split()
-        if not fields[0].startswith("#") and not fold(fields[0]).startswith("solution for") and words != ["|"]:
+        is_note = fields[0].startswith("#") and len(words) != cols and len(fields[0]) != cols
+        if not is_note and not fold(fields[0]).startswith("solution for") and words != ["|"]:
             rows.append((line, list(words[0]) if len(words) == 1 and 1 < len(words[0]) <= cols else words))
     while len(rows) > layers * height and not _looks_like_row(rows[0][1], puzzle):
         del rows[0]
@@ -63,7 +64,7 @@ def _read_grid(text: str, puzzle: Puzzle) -> dict[int, str]:
         if len(words) < needed or any(words[cols:]):
             raise InputError(
                 f"line {line} has {len(words)} cells, and the board has {cols} in a row. "
-                f"Write '{EMPTY}' for an empty cell."
+                f"Write '{EMPTY}' for an empty cell; `--format plain` prints such a grid."
             )
         grid |= {row * cols + col: word for col, word in enumerate(words[:cols])}
     return grid
@@ -85,13 +86,19 @@ def _is_open(word: str, label: str, words: dict[int, str], puzzle: Puzzle) -> bo
 def _choose_target(puzzle: Packing, words: dict[int, str], job: Job, default: Job) -> Job:
     where = dict(job.options.where)
     for group in puzzle.groups:
-        if len(where.get(group.name, group.labels)) > 1:
-            shown = [
-                label
-                for label, cell in zip(group.labels, group.cells, strict=True)
-                if words[cell] and _is_open(words[cell], label, words, puzzle)
-            ]
-            where[group.name] = shown if len(shown) == 1 else default.options.where.get(group.name, list(group.labels))
+        chosen = where.get(group.name, list(group.labels))
+        shown = [
+            label
+            for label, cell in zip(group.labels, group.cells, strict=True)
+            if words[cell] and _is_open(words[cell], label, words, puzzle)
+        ]
+        if len(shown) == 1 and shown[0] not in chosen:
+            raise InputError(
+                f"the grid leaves {group.name} {shown[0]} open, but the target has {', '.join(chosen)}. "
+                f"Check the date, or write '{EMPTY}' for an empty cell."
+            )
+        if len(chosen) > 1:
+            where[group.name] = shown if len(shown) == 1 else default.options.where.get(group.name, chosen)
         if len(where.setdefault(group.name, list(group.labels))) > 1:
             raise InputError(f"no one {group.name} is left open. Mark its cell with '.', or give the target.")
     return job.but(where=where)
@@ -134,7 +141,7 @@ def _find_pieces(puzzle: Puzzle, words: dict[int, str], open_cells: dict[int, st
                 f"{_where(puzzle, cell)} is marked {word!r}, but the target does not leave it open. "
                 f"Check the date, or write '{EMPTY}'."
             )
-        elif plain not in (EMPTY, "", fold(drawn.get(cell, ""))):
+        elif plain not in (EMPTY, "", "#", fold(drawn.get(cell, ""))):
             raise InputError(
                 f"{word!r} at {_where(puzzle, cell)} is no piece. {suggest(word, (name for name, _ in puzzle.columns))}"
             )
@@ -176,7 +183,7 @@ def _check_piece(puzzle: Puzzle, lying: Lying, drawn: dict[int, str], open_cells
     if lying.piece not in fitting:
         shape = f"is that of {puzzle.pieces[fitting[0]].name}" if fitting else "is no piece"
         notes = (
-            [f"It has {len(lying.cells)} cells and needs {len(piece.form)}."]
+            [f"It has {plural(len(lying.cells), 'cell')} and needs {len(piece.form)}."]
             if len(lying.cells) != len(piece.form)
             else puzzle.doubts()
         )

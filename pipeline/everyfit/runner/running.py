@@ -85,10 +85,15 @@ def _same_job(job: Job, command: str, record: Record, out: Path) -> Job:
         key for key in given.options.__struct_fields__ if getattr(given.options, key) != getattr(recorded.options, key)
     ]
     what = (
-        "command" if command != record.command else "puzzle" if given.puzzle != recorded.puzzle else ", ".join(changed)
+        "command"
+        if command != record.command
+        else "the puzzle, or --no-flip"
+        if given.puzzle != recorded.puzzle
+        else ", ".join(changed)
     )
     raise InputError(
-        f"{out} holds another job (it differs in: {what}). Choose another folder, or replace it with --overwrite."
+        f"{out} holds another job (it differs in: {what}). Repeat its options, choose another folder, "
+        "or replace it with --overwrite."
     )
 
 

@@ -70,7 +70,7 @@ class Headline:
         )
 
     def _store(self, workload: str, *args: str) -> Measurement:
-        title = f"`everyfit run {' '.join(args)}`"
+        title = f"`everyfit run {' '.join(args)}`" + " (other work: a yardstick only)" * (args[0] != "calendar")
         row = _row(workload, title, cores="all", beside=self._yardstick.key)
         return self._measure(row, lambda: store_run(args, self.scratch / workload))
 

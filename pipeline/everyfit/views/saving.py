@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from everyfit.errors import EveryfitError
+from everyfit.errors import EveryfitError, InputError
 
 
 def save(text: str, path: Path, make_folder: bool = False) -> None:
@@ -12,3 +12,9 @@ def save(text: str, path: Path, make_folder: bool = False) -> None:
         path.write_bytes(text.encode())
     except (OSError, ValueError) as error:
         raise EveryfitError(f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def check_ending(path: Path, *endings: str) -> None:
+    """A slip of the shell's completion must not put a page in place of a puzzle file."""
+    if path.suffix.lower() not in ("", *endings):
+        raise InputError(f"Cannot write {path}: the name must end in {endings[0]}.")

@@ -40,11 +40,12 @@ class Solution:
 
     def svg(self, path: str | os.PathLike[str] | None = None) -> str:
         """The board as an SVG picture, which is also written to `path` if one is given."""
-        from everyfit.views.saving import save
+        from everyfit.views.saving import check_ending, save
         from everyfit.views.svg.kinds import painter_for
 
         picture = painter_for(self._puzzle).picture(self)
         if path is not None:
+            check_ending(Path(path), ".svg")
             save(picture, Path(path).expanduser())
         return picture
 
