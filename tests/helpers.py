@@ -1,17 +1,21 @@
 """For tests that start, stop and compare runs."""
 
+import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pandas as pd
 
 from everyfit.store.records import read_receipts
 
 
-def start(*args, **options):
+def start(*args):
     command = [sys.executable, "-m", "everyfit", *map(str, args)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+    # A shell's background job ignores Ctrl-C, and would hand that on.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=listen)
 
 
 def tasks_done(folder):

@@ -27,7 +27,7 @@ class Cluster:
             assert self.processes[0].poll() is None
             time.sleep(0.05)
         self.address = json.loads(file.read_text())["address"]
-        self.client = Client(self.address, set_as_default=False)
+        self.client = Client(self.address, timeout=5, set_as_default=False)
 
     def dask(self, *args):
         """Each process has a folder of its own, and never hears of the run's."""
@@ -109,9 +109,8 @@ def test_a_run_outlives_a_worker_but_not_the_scheduler(cluster, local, tmp_path)
     assert client.returncode == 0
     assert_same_tables(local, tmp_path / "a")
 
-    client = start(*JOB, "--out", tmp_path / "b", "--scheduler", cluster.address)
+    client = start(*JOB[:4], "--out", tmp_path / "b", "--scheduler", cluster.address)
     wait_for_tasks(client, tmp_path / "b", 1)
-    cluster.client.close()
     cluster.processes[0].kill()
     _, err = client.communicate(timeout=120)
     assert client.returncode == 2

@@ -27,9 +27,11 @@ def test_a_killed_run_resumes_to_the_same_tables(cli, tmp_path, puzzle, stop):
     whole, broken = tmp_path / "whole", tmp_path / "broken"
     assert cli("run", puzzle, *SLOW[puzzle], "--out", whole).status == 0
     process = start("run", puzzle, *SLOW[puzzle], "--out", broken, "--jobs", 1)
-    wait_for_tasks(process, broken, 2)
+    wait_for_tasks(process, broken, 1)
+    process.send_signal(signal.SIGSTOP)  # so that it cannot finish meanwhile
     assert "Another everyfit is writing" in cli("run", puzzle, *SLOW[puzzle], "--out", broken).err
     process.send_signal(stop)
+    process.send_signal(signal.SIGCONT)
     _, err = process.communicate()
     assert process.returncode == (130 if stop == signal.SIGINT else -9)
     assert "Traceback" not in err

@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from joblib import Parallel, delayed, parallel_config
@@ -80,12 +80,13 @@ class Cluster:
 
     @property
     def workers(self) -> int:
-        return sum(self.client.nthreads().values())
+        with self._explaining_failures():
+            return sum(self.client.nthreads().values())
 
     def map(self, work: Callable[[Any, Any], Result], tasks: Sequence[Any]) -> Iterator[Result]:
         """Joblib fetches results however slowly they are used, so tasks go in waves whose results fit in memory."""
         sent = largest = 0
-        try:
+        with self._explaining_failures():
             while sent < len(tasks):
                 workers = max(2, self.workers)
                 wave = tasks[sent : sent + (max(2 * workers, WAVE_BYTES // (largest + 4096)) if sent else 4 * workers)]
@@ -96,9 +97,19 @@ class Cluster:
                     largest = max(largest, sum(map(len, getattr(result, "files", {}).values())))
                     yield result
                 sent += len(wave)
-        except self._lost as error:
+
+    @contextmanager
+    def _explaining_failures(self) -> Iterator[None]:
+        """Once the scheduler is gone, a call may fail in any way."""
+        try:
+            yield
+        except Exception as error:
+            gone = self.client.status != "running"
+            if isinstance(error, EveryfitError) or not (gone or isinstance(error, self._lost)):
+                raise
+            cause = "the scheduler is gone" if gone else f"{error!r:.200}"
             raise EveryfitError(
-                f"The cluster at {self.address} failed ({error!r:.200}). Finished tasks of a run are kept."
+                f"The cluster at {self.address} failed ({cause}). Finished tasks of a run are kept."
             ) from None
 
     def close(self) -> None:
