@@ -124,7 +124,8 @@ class EdgesSolver(Solver):
         orders = cell_orders(self.points)
         trees = [faces.tree(orders[0])]
         width = 24
-        if self.options.engine == "search" or sample(trees[0], 2 * width).nodes < QUICK_SEARCH:
+        # A narrow sample can be several times too high, so a second one confirms it.
+        if self.options.engine == "search" or any(sample(trees[0], n).nodes < QUICK_SEARCH for n in (48, 300)):
             return trees[0]
         trees += map(faces.tree, orders[1:])
         while True:
