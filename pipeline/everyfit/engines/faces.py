@@ -7,7 +7,7 @@ import numpy as np
 
 from everyfit.engines.placements import Placements
 from everyfit.engines.scan import pack
-from everyfit.engines.tree import Tree
+from everyfit.engines.tree import Tree, aligned
 from everyfit_kernels.edges import QUAD, SLACK_BITS, SPARE, Tiles, match_edges
 from everyfit_kernels.jit import Flags, Ints
 from everyfit_kernels.walk import Walk
@@ -95,7 +95,8 @@ class Faces:
         fields, mask = self._fields(order), (1 << self.label_bits) - 1
         words = (max([word for word, _ in fields.values()], default=len(self.empty)) // QUAD + 1) * QUAD
         keeps = [[2**64 - 1] * words for _ in order]
-        takes = np.zeros((len(order), 64 * self.banks, words), np.uint64)
+        takes = aligned((len(order), 64 * self.banks, words)).view(np.uint64)
+        takes[:] = 0
         takes[:, :, : len(self.empty)] = self.frees
         takes[:, :, len(self.empty) - 1] += self.costs[order]
         steps = []

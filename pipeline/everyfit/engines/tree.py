@@ -1,5 +1,6 @@
 """A search as a tree of moves. Listing, counting, sampling and splitting are the same for every kind."""
 
+import math
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -7,12 +8,19 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from everyfit_kernels.jit import Ints
+from everyfit_kernels.jit import Ints, Words
 from everyfit_kernels.walk import FINISHED, FOUND, NODES, Walk
 
 ROOT: Ints = np.zeros((1, 0), np.int32)  # the one start from which the whole tree is walked
 SLICE = 500_000  # nodes between two looks at the meter
 BATCH_CELLS = 1 << 21
+
+
+def aligned(shape: tuple[int, ...]) -> Words:
+    """An unfilled array that starts on a cache line, so that no row lies across two."""
+    room = np.empty(math.prod(shape) + 8, np.int64)
+    start = -room.ctypes.data % 64 // 8
+    return room[start : start - 8].reshape(shape)
 
 
 class StoppedError(Exception):
@@ -48,7 +56,7 @@ class Tree(ABC):
             stop=stop,
             found=np.empty((rows, stop + 1), np.int32),
             path=np.zeros(self.depth + 2, np.int32),
-            stack=np.empty(self.stack_shape, np.int64),
+            stack=aligned(self.stack_shape),
             cursor=np.zeros(5, np.int64),
             total=np.zeros(digits, np.int64),
             before=np.empty((self.depth + 2, digits), np.int64),
