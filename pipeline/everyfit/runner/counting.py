@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from everyfit.engines.counting import as_sum, count_each, count_listed, whole
+from everyfit.engines.counting import Sum, as_sum, count_each, count_listed, whole
 from everyfit.engines.sampling import sample, split
 from everyfit.engines.solver import Solver
 from everyfit.engines.tree import ROOT
+from everyfit.puzzles.model import Codes
 from everyfit.runner.plan import TASK_NODES, Span, parts_of, plan, spans, target_span
 from everyfit.runner.pool import Pool, open_pool
 from everyfit.runner.progress import progress_bar
@@ -59,9 +60,8 @@ def _count(solver: Solver, pool: Pool, tasks: _Tasks) -> int:
     if solver.engine == "sweep":
         if solver.options.distinct and solver.lists_for_distinct:
             return tasks.total(_listed, plan(solver)) or 0
-        if (
-            count := tasks.total(_shared, spans(size, solver.targets.span(solver.shared_span(counting=True))))
-        ) is not None:
+        each = solver.targets.span(solver.shared_span(counting=True))
+        if (count := tasks.total(_shared, spans(size, each))) is not None:
             return count
     return tasks.total(_each, spans(size, target_span(solver, searching=True))) or 0
 
@@ -105,22 +105,24 @@ def _shared(solver: Solver, span: Span) -> tuple[int | None, int]:
     return solver.count_shared(span.start, span.stop, meter), meter.nodes + solver.claim_preparation()
 
 
-def _shares(solver: Solver, _: None) -> tuple[int | None, int]:
-    meter = solver.meter()
-    code = solver.targets.batch(0, 1, meter).codes[0]
+def _only_sum(solver: Solver) -> tuple[Codes, Sum]:
+    """The job's one target and its sum, which a task works out for itself so that it is small to send."""
+    code = solver.targets.batch(0, 1, solver.meter()).codes[0]
     parts = as_sum(solver, code)
     assert parts
+    return code, parts
+
+
+def _shares(solver: Solver, _: None) -> tuple[int | None, int]:
+    meter, (code, parts) = solver.meter(), _only_sum(solver)
     return solver.count_shares(code, parts.shares, meter), meter.nodes
 
 
 def _term(solver: Solver, term: Term) -> tuple[int, int]:
-    meter = solver.meter()
-    code = solver.targets.batch(0, 1, meter).codes[0]
-    parts = as_sum(solver, code)
-    assert parts
-    if term.tree >= len(parts.shares):
-        return solver.fixed_tree(code, parts.fixed[term.tree - len(parts.shares)]).count(
-            term.starts, meter
-        ), meter.nodes
-    weight, allowed = parts.shares[term.tree]
-    return weight * solver.tree(code, allowed).count(term.starts, meter), meter.nodes
+    meter, (code, parts) = solver.meter(), _only_sum(solver)
+    if term.tree < len(parts.shares):
+        weight, allowed = parts.shares[term.tree]
+        tree = solver.tree(code, allowed)
+    else:
+        weight, tree = 1, solver.fixed_tree(code, parts.fixed[term.tree - len(parts.shares)])
+    return weight * tree.count(term.starts, meter), meter.nodes

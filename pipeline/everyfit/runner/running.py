@@ -62,7 +62,7 @@ class _HeadStart(threading.Thread):
         self.start()
 
     def run(self) -> None:
-        self.watch = Stopwatch()
+        self.watch = Stopwatch()  # again, so that it names this thread as the worker
         if self.solver:
             with suppress(StoppedError), self.watch.stage("prepare"):
                 self.solver.prepare()
@@ -70,6 +70,7 @@ class _HeadStart(threading.Thread):
 
 
 def _load_writers(pool: Pool) -> None:
+    """Import pyarrow, and joblib by asking for the workers, while the head start runs."""
     import everyfit.runner.joining  # noqa: F401
 
     log.debug("Running on %d workers.", pool.workers)
