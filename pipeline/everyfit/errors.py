@@ -1,7 +1,10 @@
 """What can go wrong, in words meant for the user."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+_flags = False  # a plain global, as the threads that a command starts must see it
 
 
 class EveryfitError(Exception):
@@ -14,6 +17,29 @@ class InputError(EveryfitError, ValueError):
 
 class IncompleteRunWarning(UserWarning):
     """The run that was opened is unfinished, so its tables hold only some of the solutions."""
+
+
+@contextmanager
+def command_line() -> Iterator[None]:
+    """Within it, `option` spells flags."""
+    global _flags
+    before, _flags = _flags, True
+    try:
+        yield
+    finally:
+        _flags = before
+
+
+def option(keyword: str, value: object = None) -> str:
+    """An option as the reader of an error or a log message would type it. Call it when the message is made.
+
+    option("limit")           --limit      `limit`
+    option("out", "DIR")      --out DIR    out=DIR
+    option("no_flip", True)   --no-flip    no_flip=True
+    """
+    if _flags:
+        return f"--{keyword.replace('_', '-')}" + ("" if value is None or value is True else f" {value}")
+    return f"`{keyword}`" if value is None else f"{keyword}={value}"
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ import warnings
 from contextlib import suppress
 from typing import NoReturn
 
-from everyfit.errors import EveryfitError
+from everyfit.errors import EveryfitError, command_line
 
 BAD_INPUT, CRASHED, INTERRUPTED, BROKEN_PIPE = 2, 70, 130, 141
 log = logging.getLogger("everyfit")
@@ -29,7 +29,7 @@ def invoke(args: list[str]) -> int:
     log.addHandler(messages)
     log.setLevel(logging.INFO)
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), command_line():
             warnings.showwarning = lambda message, *_: log.warning("%s", message)
             app(args, prog_name="everyfit")
     except SystemExit as end:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import msgspec
 
-from everyfit.errors import InputError
+from everyfit.errors import InputError, option
 from everyfit.puzzles.documents import Document, validate
 
 UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
@@ -24,7 +24,8 @@ class Settings(msgspec.Struct, frozen=True):
         amount = int(float(match[1]) * UNITS[match[2]]) if match else 0
         if amount < LEAST_MEMORY:
             raise InputError(
-                f"--memory takes a size of at least 1MB with its unit, such as 500MB or 4GB, not {self.memory!r}."
+                f"{option('memory')} takes a size of at least 1MB with its unit, such as 500MB or 4GB, "
+                f"not {self.memory!r}."
             )
         return amount
 
@@ -36,5 +37,5 @@ def parse_settings(given: Document, progress: bool = False) -> Settings:
         "the options",
     )
     if settings.jobs == 0:
-        raise InputError("--jobs needs at least 1, or -1 for all cores.")
+        raise InputError(f"{option('jobs')} needs at least 1, or -1 for all cores.")
     return settings
