@@ -11,7 +11,7 @@ from everyfit.timing.peers import parse_peers, time_peer, time_xcover
 from everyfit.timing.processes import COMPILING, run_program
 from everyfit.timing.records import DisagreementError, Measurement
 from everyfit.timing.tiles import Framed
-from everyfit_kernels import jit
+from everyfit_kernels import cache
 
 ONCE = Repeats(1, 1, 0)
 ROW = Measurement(section="baseline", workload="w", method="m")
@@ -35,8 +35,9 @@ def test_a_run_that_compiles_is_cold():
     assert [run().cold, run().cold] == [True, False]
 
 
-def test_commands_announce_compiling_in_the_words_looked_for(caplog):
-    jit._announce.__wrapped__()
+@pytest.mark.parametrize("kept", [True, False])
+def test_commands_announce_compiling_in_the_words_looked_for(caplog, kept):
+    cache._announce.__wrapped__(kept)
     assert COMPILING in caplog.text
 
 
