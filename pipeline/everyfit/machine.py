@@ -1,6 +1,5 @@
-"""The versions and the processor that a measurement was made with."""
+"""This machine: its cores, and the versions and processor that a measurement was made with."""
 
-import os
 import platform
 import re
 import sys
@@ -18,7 +17,14 @@ def versions() -> dict[str, str]:
     return own | {name: version for name, version in loaded.items() if version}
 
 
+def cores() -> int:
+    """Those that this process may use, within its affinity and its container's limit."""
+    from joblib import cpu_count  # late, as `solve` starts sooner without it
+
+    return int(cpu_count())
+
+
 def processor() -> str:
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
-    return f"{model[1] if model else platform.processor()} ({platform.machine()}, {os.cpu_count()} cores)"
+    return f"{model[1] if model else platform.processor()} ({platform.machine()}, {cores()} cores)"

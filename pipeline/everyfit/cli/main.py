@@ -1,6 +1,7 @@
 """The process around a command: messages, Ctrl-C and the exit status."""
 
 import gc
+import io
 import logging
 import os
 import sys
@@ -8,7 +9,7 @@ import threading
 import traceback
 import warnings
 from contextlib import suppress
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from everyfit.errors import EveryfitError, command_line
 
@@ -21,25 +22,54 @@ class _Messages(logging.Handler):
         print(record.getMessage(), file=sys.stderr)  # looked up now, as a progress bar replaces it
 
 
-def invoke(args: list[str]) -> int:
-    """Run a command and return its exit status."""
+def _dispatch(args: list[str]) -> int:
+    """Status 1 is an answer, such as "no solution". Typer and Rich also give it to some failures, which is undone."""
+    import typer
+
     from everyfit.cli.commands import app
 
+    command = typer.main.get_command(app)
+    run = command.invoke
+
+    def run_without_aborting(context: Any) -> Any:
+        try:
+            return run(context)
+        except EOFError as error:  # Typer would take it for the user's answer to a prompt
+            raise RuntimeError("Some data ended too early.") from error
+
+    command.invoke = run_without_aborting  # type: ignore[method-assign, assignment]
+    try:
+        command(args, prog_name="everyfit")
+    except SystemExit as end:
+        if isinstance(end.__context__, BrokenPipeError):
+            return BROKEN_PIPE
+        if end.code == 1 and not isinstance(end.__context__, typer.Exit):
+            raise RuntimeError("A library ended the command.") from end
+        return int(end.code or 0)
+    return 0
+
+
+def invoke(args: list[str]) -> int:
+    """Run a command and return its exit status."""
     messages = _Messages()
     log.addHandler(messages)
     log.setLevel(logging.INFO)
     try:
         with warnings.catch_warnings(), command_line():
             warnings.showwarning = lambda message, *_: log.warning("%s", message)
-            app(args, prog_name="everyfit")
-    except SystemExit as end:
-        return int(end.code or 0)
+            return _dispatch(args)
     except EveryfitError as error:
         print(f"Error: {error}", file=sys.stderr)
         return BAD_INPUT
     finally:
         log.removeHandler(messages)
-    return 0
+
+
+def _print_any_name() -> None:
+    """Files and pipes get UTF-8, which everyfit reads back. A terminal gets escapes for what it cannot show."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def main() -> NoReturn:
@@ -51,8 +81,10 @@ def main() -> NoReturn:
 
     def work() -> None:
         try:
-            status[0] = invoke(sys.argv[1:])
+            _print_any_name()
+            answer = invoke(sys.argv[1:])
             sys.stdout.flush()
+            status[0] = answer
         except BrokenPipeError:
             status[0] = BROKEN_PIPE
         except BaseException:
@@ -70,6 +102,8 @@ def main() -> NoReturn:
         with suppress(OSError):
             os.write(2, f"{show_cursor}Interrupted.{' The same command finishes the run.' * resumes}\n".encode())
         os._exit(INTERRUPTED)
+    except RuntimeError:  # no thread could be started
+        traceback.print_exc()
     if status[0]:
         with suppress(OSError):
             sys.stderr.flush()

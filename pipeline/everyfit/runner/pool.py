@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any, Protocol, TypeVar
 
+from everyfit import machine
 from everyfit.engines.solver import Solver
 from everyfit.engines.tree import StoppedError
 from everyfit.runner.settings import Settings
@@ -35,11 +36,7 @@ class Threads:
 
     @property
     def workers(self) -> int:
-        if self.jobs > 0:
-            return self.jobs
-        from joblib import cpu_count
-
-        return max(1, int(cpu_count()) + 1 + self.jobs)
+        return self.jobs if self.jobs > 0 else max(1, machine.cores() + 1 + self.jobs)
 
     def map(self, work: Callable[[Any, Any], Result], tasks: Sequence[Any]) -> Iterator[Result]:
         if len(tasks) <= 1 or self.workers == 1:

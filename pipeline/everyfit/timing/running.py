@@ -10,8 +10,6 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from joblib import cpu_count
-
 from everyfit import machine
 from everyfit.timing import figures
 from everyfit.timing.headline import Headline
@@ -45,7 +43,7 @@ def run_bench(size: Size, peers: Sequence[Peer], progress: bool) -> Report:
         date=datetime.date.today().isoformat(),
         seconds=time.perf_counter() - start,
         processor=machine.processor(),
-        cores=int(cpu_count()),
+        cores=machine.cores(),
         system=platform.system(),
         versions=machine.versions() | others | headline.baselines.versions,
     )
