@@ -1,7 +1,14 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+SCRIPTS := Scripts
+else
 PYTHON ?= python3
-BIN := .venv/bin
+SCRIPTS := bin
+endif
+BIN := .venv/$(SCRIPTS)
+OLDEST := .venv-oldest/$(SCRIPTS)
 
-.PHONY: run test test-bounds lint
+.PHONY: run test test-bounds test-oldest lint
 
 run: .venv/base
 	$(BIN)/everyfit run configs/calendar.toml --out data/runs/calendar
@@ -13,18 +20,27 @@ test: .venv/test
 test-bounds: .venv/test
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q tests/kernels
 
+# The tests that lean most on other libraries, with the oldest version of each that pyproject.toml allows.
+test-oldest: .venv-oldest/test
+	$(OLDEST)/pytest -q tests/store/test_readers.py tests/store/test_formats.py
+
 lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+.venv/pyvenv.cfg .venv-oldest/pyvenv.cfg:
+	$(PYTHON) -m venv $(@D)
 
-.venv/base: pyproject.toml | $(BIN)/python
+.venv/base: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/python -m pip install -q -e .
 	touch $@
 
-.venv/test .venv/dev: .venv/%: pyproject.toml | $(BIN)/python
+.venv/test .venv/dev: .venv/%: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/python -m pip install -q -e ".[$*]"
+	touch $@
+
+.venv-oldest/test: pyproject.toml tests/oldest.py | .venv-oldest/pyvenv.cfg
+	$(OLDEST)/python tests/oldest.py > $(@D)/constraints.txt
+	$(OLDEST)/python -m pip install -q -c $(@D)/constraints.txt -e ".[test]"
 	touch $@

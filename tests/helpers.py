@@ -8,7 +8,8 @@ from functools import partial
 
 import pandas as pd
 
-from everyfit.store.records import read_receipts
+from everyfit.store.damage import read_receipts
+from everyfit.store.records import RECEIPTS, read_record
 
 
 def start(*args):
@@ -19,7 +20,7 @@ def start(*args):
 
 
 def tasks_done(folder):
-    return sum(task >= 0 for task in read_receipts(folder))
+    return sum(task >= 0 for task in read_receipts(folder, read_record(folder))) if (folder / RECEIPTS).exists() else 0
 
 
 def wait_for_tasks(process, folder, tasks):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from everyfit.store.reading import Run
     from everyfit.views.solution import Solution
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Estimate",
     "EveryfitError",

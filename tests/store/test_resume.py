@@ -66,7 +66,7 @@ def test_a_full_disk_at_any_rename_loses_nothing(tmp_path, monkeypatch, puzzle, 
         if overwrite:
             everyfit.run("butterflies", out=out)
         monkeypatch.setattr(Path, "replace", failing)
-        with pytest.raises(everyfit.EveryfitError, match=r"No space left.*--limit"):
+        with pytest.raises(everyfit.EveryfitError, match=r"No space left.*`limit`"):
             everyfit.run(puzzle, out=out, overwrite=overwrite, **options)
         monkeypatch.setattr(Path, "replace", replace)
         everyfit.run(puzzle, out=out, overwrite=overwrite and allowed < 2, **options)
@@ -88,7 +88,7 @@ def test_a_run_stops_short_of_filling_the_disk(tmp_path, monkeypatch, small_task
 
 def test_a_run_that_cannot_fit_is_refused_at_once(write, tmp_path):
     puzzle = write('kind = "packing"\nboard = "12x12"\npieces = { D = { shape = "##", count = 72 } }')
-    with pytest.raises(everyfit.EveryfitError, match=r"would not fit.*everyfit count.*--limit"):
+    with pytest.raises(everyfit.EveryfitError, match=r"would not fit.*everyfit count.*limit"):
         everyfit.run(puzzle, out=tmp_path / "run")
     assert not (tmp_path / "run").exists()
     assert len(everyfit.run(puzzle, out=tmp_path / "run", limit=1000).solutions()) == 1000

@@ -41,6 +41,40 @@ def test_choosing_rows(calendar_run):
         calendar_run.solutions(mnth="Apr")
 
 
+def test_the_calendar_stays_small(calendar_run):
+    assert sum(path.stat().st_size for path in calendar_run.path.rglob("*")) < 35e6
+
+
+def test_a_row_of_another_run_is_refused(tmp_path):
+    flipped, plain = (
+        everyfit.run("a-puzzle-a-day", out=tmp_path / str(no_flip), where={"month": "Apr", "day": 8}, no_flip=no_flip)
+        for no_flip in (False, True)
+    )
+    for run, other in (flipped, plain), (plain, flipped):
+        rows = run.solutions()
+        assert len({run.solution(row) for row in rows.itertuples()}) == len(rows) > 0
+        for row in rows.itertuples():
+            with pytest.raises(everyfit.InputError, match=r"no solution of the run|not a whole row"):
+                other.solution(row)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "options", "changes"),
+    [
+        ("a-puzzle-a-day", {"where": {"month": "Dec", "day": 8}}, [{"day": 9}, {"month": "Foo"}, {"day": None}]),
+        ("bears", {"board": "LLWL/OWLO/WLWW/WWWL"}, [{"board": "L" * 16}, {"board": "LLWL"}, {"piece_1": None}]),
+        ("butterflies", {}, [{"piece_1": number} for number in (-1, float("nan"), *range(37))]),
+    ],
+)
+def test_a_changed_row_is_refused(tmp_path, puzzle, options, changes):
+    run = everyfit.run(puzzle, out=tmp_path, **options)
+    row = run.solutions().iloc[0].to_dict()
+    assert everyfit.export(tmp_path).startswith(run.solution(row).grid())
+    for changed in (row | change for change in changes if row | change != row):
+        with pytest.raises(everyfit.InputError):
+            run.solution(changed)
+
+
 def test_a_run_with_no_solution_still_has_its_columns(tmp_path):
     run = everyfit.run("bears", out=tmp_path, board="L" * 16)
     columns = ["target_id", "board", "solution_index", *(f"piece_{n}" for n in range(1, 7))]

@@ -4,10 +4,11 @@ import shutil
 import warnings
 from functools import cache
 
+import msgspec
 import pytest
 
 import everyfit
-from everyfit.store.records import OPENING
+from everyfit.store.records import OPENING, read_record
 from views import puzzles
 
 # The puzzle, as a built-in name or the text of a file, and the options of the run.
@@ -68,7 +69,7 @@ def stored(request, tmp_path_factory):
 
 def interrupted(folder, kept):
     record, receipts = folder / "run.json", folder / "receipts.jsonl"
-    record.write_text(json.dumps(json.loads(record.read_bytes()) | {"complete": False, "solutions": None}))
+    record.write_bytes(msgspec.structs.replace(read_record(folder), complete=False, solutions=None).encode())
     lines = receipts.read_bytes().splitlines(keepends=True)
     receipts.write_bytes(b"".join(line for line in lines if OPENING <= json.loads(line)["task"] < OPENING + kept))
     with pytest.warns(everyfit.IncompleteRunWarning):

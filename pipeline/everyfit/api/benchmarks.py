@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from everyfit.errors import InputError
+from everyfit.errors import InputError, option
 from everyfit.puzzles.library import PathLike
+from everyfit.store.parquet import read_parquet
 from everyfit.timing import folder, sections, writing
 from everyfit.timing.comparing import check_size, compare_reports
 from everyfit.timing.headline import peer_workloads
@@ -28,9 +29,8 @@ class Bench:
 
     @property
     def measurements(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.read_parquet(self.path / folder.TABLE)
+        frame: pd.DataFrame = read_parquet(self.path / folder.TABLE).to_pandas()
+        return frame
 
 
 def bench(
@@ -50,9 +50,12 @@ def bench(
     `no_measure` it is compared with the report already in `out`, and nothing is written.
     """
     if not str(out).strip():
-        raise InputError("Give the folder for the report with --out DIR.")
+        raise InputError(f"Give the folder for the report with {option('out', 'DIR')}.")
     if no_measure and (compare is None or peer or overwrite):
-        raise InputError("--no-measure goes with --compare DIR, and not with --peer or --overwrite.")
+        raise InputError(
+            f"{option('no_measure')} goes with {option('compare', 'DIR')}, "
+            f"and not with {option('peer')} or {option('overwrite')}."
+        )
     path, size = Path(out).expanduser(), QUICK if quick else DEFAULT
     other = None if compare is None else folder.load(Path(compare).expanduser())
     if no_measure:

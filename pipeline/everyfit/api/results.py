@@ -5,16 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from everyfit.checks.faults import find_faults
-from everyfit.errors import IncompleteRunWarning, InputError
+from everyfit.checks.faults import contradiction, find_faults
+from everyfit.errors import IncompleteRunWarning, InputError, option
 from everyfit.puzzles.library import PathLike
 from everyfit.puzzles.when import where_pairs
 from everyfit.store.reading import Run
+from everyfit.store.records import RUN_FILE
 
 
 def open_run(folder: PathLike) -> Run:
     """A stored run. An unfinished one opens with an `IncompleteRunWarning`, and has `complete` false."""
     run = Run(Path(folder).expanduser())
+    if fault := contradiction(run._stored):
+        raise InputError(f"{run.path / RUN_FILE} is damaged: it does not agree with the tables. {fault}")
     if not run.complete:
         message = (
             f"The run in {run.path} is unfinished, so its tables are incomplete. The command that began it finishes it."
@@ -35,7 +38,7 @@ def export(folder: PathLike, limit: int | None = 1, *, where: Mapping[str, Any] 
 
 def grids(folder: PathLike, limit: int | None, where: Mapping[str, Any] | Sequence[str] | None) -> Iterator[str]:
     if limit is not None and limit < 1:
-        raise InputError(f"--limit needs at least 1, not {limit}.")
+        raise InputError(f"{option('limit')} needs at least 1, not {limit}.")
     stored = open_run(folder)._stored
     ids = stored.target_ids(where_pairs(where or {}))
     return (f"{solution.grid()}\n" for solution in stored.first_solutions(limit, ids))

@@ -1,62 +1,72 @@
 """Going through a run part by part, and naming what is wrong."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from everyfit.checks.repeats import Repeats
-from everyfit.checks.rules import Rules, label_positions
-from everyfit.checks.shapes import Shapes
-from everyfit.errors import InputError, plural
+from everyfit.checks.rules import label_positions
+from everyfit.errors import EveryfitError, InputError, plural
 from everyfit.puzzles.groups import target_ids
 from everyfit.puzzles.packing import Packing
+from everyfit.store.damage import part_faults, record_faults, strays
+from everyfit.store.parquet import UNREADABLE, open_parquet, read_parquet
 from everyfit.store.reading import Stored
-from everyfit.store.records import CLOSING, OPENING, RECEIPTS, RUN_FILE, Part, Receipt
+from everyfit.store.records import RUN_FILE, Part, Receipt, has_receipts
 from everyfit.store.tables import Numbers
 
-UNREADABLE = (OSError, pa.ArrowException, KeyError, TypeError, ValueError)
+GLANCE = 1000  # solutions
 
 
 def find_faults(path: Path) -> list[str]:
+    """Rows are checked only if the files are those that the run wrote."""
     try:
         run = Stored(path)
     except InputError as error:
-        if (path / RECEIPTS).is_file():
+        if has_receipts(path):
             return [str(error)]
         raise
-    faults = list(_file_faults(run))
-    if run.record.command == "design":
-        return faults or list(_design_faults(run))
+    record, receipts, faults = run.record, run.receipts, []
+    if not record.complete:
+        faults.append(f"The run is unfinished: {sum(task >= 0 for task in receipts)} of {record.tasks} tasks are done.")
+    records, parts = list(record_faults(path, record, receipts)), list(part_faults(path, receipts))
+    # A part whose receipt is lost is no fault of its own.
+    extra = [] if records else [f"{name} is not one of the run's finished parts." for name in strays(path, receipts)]
+    return faults + (records + parts or list(_table_faults(run, glance=False))) + extra
+
+
+def contradiction(run: Stored) -> str | None:
+    """A sign that a run.json without a checksum states another job than the tables hold."""
+    if run.record.sealed:
+        return None
     try:
-        rows = pq.read_table(path / "placements.parquet").to_pylist()
-        shapes = Shapes(run.puzzle, rows)
+        fault = next(_table_faults(run, glance=True), None)
+    except EveryfitError:
+        return None  # a damaged part, which is named when it is read
+    return None if fault is None or any(part_faults(run.path, run.receipts)) else fault
+
+
+def _table_faults(run: Stored, glance: bool) -> Iterator[str]:
+    """A glance checks the placements and the targets, but only the first few solutions."""
+    if not run.receipts:
+        return
+    if run.record.command == "design":
+        yield from _design_faults(run)
+        return
+    try:
+        if wrong := run.rules.shapes.wrong:
+            rows = plural(len(wrong), "row")
+            yield f"placements.parquet: {rows} not in the piece's true shape, first row {wrong[0]}."
+        checker = _Checker(run) if run.rules.shapes.looks else None
     except UNREADABLE:
-        return [*faults, "placements.parquet cannot be read, so no solution could be checked."]
-    if shapes.wrong:
-        faults.append(
-            f"placements.parquet: {plural(len(shapes.wrong), 'row')} not in the piece's true shape, "
-            f"first row {shapes.wrong[0]}."
-        )
-    return faults + (list(_Checker(run, shapes).faults()) if rows else [])
-
-
-def _file_faults(run: Stored) -> Iterator[str]:
-    missing = sorted({OPENING, CLOSING, *range(run.record.tasks)} - run.receipts.keys())
-    if not run.record.complete:
-        yield f"The run is unfinished: {sum(task >= 0 for task in run.receipts)} of {run.record.tasks} tasks are done."
-    elif missing:
-        yield f"{RECEIPTS} is damaged: it lacks {plural(len(missing), 'task')}."
-    parts = [part for receipt in run.receipts.values() for part in receipt.parts]
-    yield from filter(None, (part.fault(run.path) for part in parts))
-    known = {run.path / part.path for part in parts}
-    for file in sorted(run.path.glob("*.parquet/*")):
-        if file not in known and file.parent.stem in run.tables and not file.name.startswith((".", "_")):
-            yield f"{file.relative_to(run.path).as_posix()} is not one of the run's finished parts."
+        yield f"placements.parquet does not fit the puzzle in {RUN_FILE}, so no solution could be checked."
+        return
+    if checker:
+        yield from checker.glance() if glance else checker.faults()
 
 
 def _design_faults(run: Stored) -> Iterator[str]:
@@ -68,8 +78,8 @@ def _design_faults(run: Stored) -> Iterator[str]:
 
 
 class _Checker:
-    def __init__(self, run: Stored, shapes: Shapes) -> None:
-        self.run, self.rules, self.repeats = run, Rules(shapes), Repeats(shapes, run.job.options.distinct)
+    def __init__(self, run: Stored) -> None:
+        self.run, self.rules, self.repeats = run, run.rules, Repeats(run.rules.shapes, run.job.options.distinct)
         self.targets = self.solutions = 0
         self.last_id = -1
         puzzle = run.puzzle
@@ -85,19 +95,35 @@ class _Checker:
         if record.complete and self.targets != record.examined and not options.all_boards:
             yield f"The tables hold {plural(self.targets, 'target')}, but the job has {record.examined:,}."
 
+    def glance(self) -> Iterator[str]:
+        unseen = True
+        try:
+            for receipt in self.run.receipts.values():
+                for part in (part for part in receipt.parts if part.table == "targets" and part.rows):
+                    if part.fault(self.run.path):
+                        return
+                    targets = read_parquet(self.run.path / part.path)
+                    yield from self._target_faults(part, targets)
+                    for rows in islice(self.run.batches("solutions", targets["target_id"].to_numpy()), unseen):
+                        counts, unseen = np.zeros(len(targets), np.int64), False
+                        found = self._row_faults(rows[:GLANCE], targets, self.rules.painted(targets), counts)
+                        yield from (f"solutions.parquet: rows {rule}." for rule, broken in found if broken.any())
+        except UNREADABLE:
+            yield "The tables do not have the puzzle's columns."
+
     def _check_group(self, receipts: list[Receipt]) -> Iterator[str]:
         """The tasks that share some targets: one, or all the parts of a split search."""
-        parts = [part for receipt in receipts for part in receipt.parts if (self.run.path / part.path).is_file()]
+        parts = [part for receipt in receipts for part in receipt.parts]
         listing = next((part for part in parts if part.table == "targets"), None)
         if listing is None:
             return
         part = listing
         try:
-            targets = pq.read_table(self.run.path / part.path)
+            targets = read_parquet(self.run.path / part.path)
             yield from self._target_faults(part, targets)
             counts, painted = np.zeros(len(targets), np.int64), self.rules.painted(targets)
             for part in (part for part in parts if part.table == "solutions"):
-                with pq.ParquetFile(self.run.path / part.path) as file:
+                with open_parquet(self.run.path / part.path) as file:
                     found: dict[str, list[int]] = {}
                     start = 0
                     for batch in file.iter_batches(1 << 17):

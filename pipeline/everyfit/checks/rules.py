@@ -1,12 +1,15 @@
 """Whether rows of the solutions table answer their targets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from everyfit.checks.shapes import Shapes
 from everyfit.puzzles.edges import Edges
+from everyfit.puzzles.model import Labels
 from everyfit.puzzles.packing import Packing
 from everyfit.puzzles.terrain import Terrain
 from everyfit.store.tables import Numbers
@@ -14,14 +17,8 @@ from everyfit.store.tables import Numbers
 
 def label_positions(column: Any, labels: list[Any]) -> Numbers:
     """Where each value stands among the labels, or -1."""
-    positions: Numbers = (
-        column.to_pandas()
-        .map({label: at for at, label in enumerate(labels)})
-        .astype(float)
-        .fillna(-1)
-        .to_numpy(np.int64)
-    )
-    return positions
+    known = {label: at for at, label in enumerate(labels)}
+    return np.array([known.get(value, -1) for value in column.to_pylist()], np.int64)
 
 
 def _words(flags: Numbers) -> Numbers:
@@ -39,7 +36,22 @@ class Rules:
         for row, look in zip(covers, shapes.looks, strict=True):
             row[[self.index[point] for point, _ in look]] = True
         self.covers, self.masks = covers, _words(covers)
-        self.names = np.array(shapes.pieces, object)
+        numbers = {piece.name: at for at, piece in enumerate(self.puzzle.pieces)}
+        self.owners = np.array([numbers.get(name, -1) for name in shapes.pieces], np.int64)
+
+    def allow(self, labels: Labels, placements: Sequence[int]) -> bool:
+        """Whether these placements, one for each piece, answer the target with these labels."""
+        puzzle = self.puzzle
+        if isinstance(puzzle, Terrain):
+            known = puzzle.parse_board(str(labels["board"])) == labels["board"]
+        else:
+            groups = puzzle.groups if isinstance(puzzle, Packing) else ()
+            known = all(labels[group.name] in (group.numbers or group.labels) for group in groups)
+        if not known:
+            return False
+        painted = self.painted(pa.Table.from_pylist([{"target_id": 0, **labels}]))
+        rules = self.broken(list(np.array(placements)[:, None]), painted, np.zeros(1, np.int64))
+        return not any(broken.any() for _, broken in rules)
 
     def painted(self, targets: Any) -> Numbers:
         """For each row of targets a value for each cell: its ground's letter, or 1 if it stays open."""
@@ -62,7 +74,7 @@ class Rules:
         strangers, overlaps = np.zeros((2, len(target)), np.bool_)
         covered = np.zeros((len(target), self.masks.shape[1]), np.uint64)
         for (_, piece), ids in zip(puzzle.columns, pieces, strict=True):
-            strangers |= (self.names != puzzle.pieces[piece].name)[ids]
+            strangers |= self.owners[ids] != piece
             masks = self.masks[ids]
             overlaps |= (covered & masks).any(axis=1)
             covered |= masks
@@ -77,21 +89,33 @@ class Rules:
         if isinstance(puzzle, Edges):
             yield "have edges that do not match", self._mismatched(puzzle, pieces)
 
+    @cached_property
+    def _marked(self) -> dict[str, Numbers]:
+        """For each terrain mark, the cells on which each placement shows it."""
+        assert isinstance(self.puzzle, Terrain)
+        marked = {mark: np.zeros_like(self.covers) for mark in self.puzzle.marks}
+        for mark, rows in marked.items():
+            for row, look in zip(rows, self.shapes.looks, strict=True):
+                row[[self.index[point] for point, shown in look if shown == (mark,)]] = True
+        return {mark: _words(rows) for mark, rows in marked.items()}
+
+    @cached_property
+    def _sides(self) -> tuple[Numbers, Numbers]:
+        """The labels of edges, and which of them each placement shows on each side."""
+        shown = [next(iter(look))[1] if look else ("",) * 4 for look in self.shapes.looks]
+        names, sides = np.unique(shown, return_inverse=True)
+        return names, sides.reshape(-1, 4)
+
     def _misplaced(self, puzzle: Terrain, pieces: list[Numbers], painted: Numbers, target: Numbers) -> Numbers:
         wrong = np.zeros(len(target), np.bool_)
         for mark, letters in puzzle.marks.items():
-            marked = np.zeros_like(self.covers)
-            for row, look in zip(marked, self.shapes.looks, strict=True):
-                row[[self.index[point] for point, shown in look if shown == (mark,)]] = True
-            masks, forbidden = _words(marked), _words(~np.isin(painted, list(letters.encode())))[target]
+            masks, forbidden = self._marked[mark], _words(~np.isin(painted, list(letters.encode())))[target]
             for ids in pieces:
                 wrong |= (masks[ids] & forbidden).any(axis=1)
         return wrong
 
     def _mismatched(self, puzzle: Edges, pieces: list[Numbers]) -> Numbers:
-        shown = [next(iter(look))[1] if look else ("",) * 4 for look in self.shapes.looks]
-        names, sides = np.unique(shown, return_inverse=True)
-        sides, cells = sides.reshape(-1, 4), self.covers.argmax(axis=1)
+        (names, sides), cells = self._sides, self.covers.argmax(axis=1)
         meets = np.array([[(a, b) in puzzle.pairs for b in names.tolist()] for a in names.tolist()])
         grid, wrong = (
             np.zeros((len(self.index), len(pieces[0])), np.int64),

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-import pyarrow.parquet as pq
 
 from everyfit.engines.solver import Solver
 from everyfit.runner.plan import Span
 from everyfit.runner.tasks import Done, write_targets
 from everyfit.store import tables
 from everyfit.store.folder import Folder
+from everyfit.store.parquet import open_parquet
 from everyfit.store.parts import Parts
 from everyfit.store.records import WORK, Share, part_path
 
@@ -59,7 +59,7 @@ class Joiner:
                 moved[path] = waiting
                 kept += [msgspec.structs.replace(part, path=path) for part in receipt.parts if part not in kept]
             elif share.solutions:
-                with pq.ParquetFile(waiting) as file:
+                with open_parquet(waiting) as file:
                     for rows in map(file.read_row_group, range(file.num_row_groups)):
                         at, indices = (
                             rows.schema.get_field_index("solution_index"),

@@ -13,15 +13,16 @@ import msgspec
 from everyfit import machine
 from everyfit.engines.solver import Solver
 from everyfit.engines.tree import StoppedError
-from everyfit.errors import InputError
+from everyfit.errors import InputError, option
 from everyfit.puzzles.job import Job
 from everyfit.runner.pool import Pool, open_pool
 from everyfit.runner.progress import progress_bar
 from everyfit.runner.settings import Settings
 from everyfit.runner.stopwatch import Stopwatch
 from everyfit.runner.work import Work
+from everyfit.store.damage import is_finished, read_receipts
 from everyfit.store.disk import explaining_failures
-from everyfit.store.folder import Folder, find_run, intact_receipts, locked
+from everyfit.store.folder import Folder, LostRecord, find_run, locked
 from everyfit.store.records import CLOSING, OPENING, TABLES_OF, Receipt, Record, total
 
 log = logging.getLogger("everyfit")
@@ -31,24 +32,31 @@ def complete_run(kind: type[Work], job: Job, out: Path, settings: Settings, over
     began = time.perf_counter()
     with explaining_failures(out):
         found = find_run(out)
-        earlier = None if overwrite else found
+        earlier = found if isinstance(found, Record) and not overwrite else None
         job = _same_job(job, kind.command, earlier, out) if earlier else job.seeded()
-        if earlier and earlier.complete and intact_receipts(out).keys() >= {OPENING, CLOSING, *range(earlier.tasks)}:
+        if earlier and is_finished(out, earlier):
             log.info("This run is already complete.")
             return
         work = kind(job, settings.memory_bytes, None if earlier else out)
         if earlier and (earlier.plan, earlier.engine) != (work.fingerprint, work.solver.engine):
+            if not earlier.complete:
+                raise InputError(
+                    f"{out} was begun by everyfit {earlier.versions.get('everyfit')}, which cut the work differently. "
+                    f"Finish it with that version, or start again with {option('overwrite', True)}."
+                )
+            log.info("This run is damaged, and its work was cut differently, so all of it is done again.")
+            earlier, overwrite = None, True
+        # Receipts count only for their own job, so they can stand in for run.json.
+        if isinstance(found, LostRecord) and not overwrite and not read_receipts(out, _record(work)):
             raise InputError(
-                f"{out} was begun by everyfit {earlier.versions.get('everyfit')}, which cut the work differently. "
-                "Finish it with that version, or start again with --overwrite."
+                f"{found.reason} Replace the run with {option('overwrite', True)}, or choose another folder."
             )
         with open_pool(work.solver, settings) as pool, locked(out):
             if find_run(out) != found:
                 raise InputError(f"Another everyfit has just written to {out}. Give the command again.")
             head_start = _HeadStart(work.solver if pool.local else None)
             _load_writers(pool)
-            record = msgspec.structs.replace(earlier, complete=False, solutions=None) if earlier else _record(work)
-            folder = Folder(out, record, replaces=found if overwrite else None)
+            folder = Folder(out, _resumed(earlier, work) if earlier else _record(work), afresh=overwrite)
             _fill(work, folder, pool, settings, head_start)
             folder.finish(total(folder.receipts).solutions, round(time.perf_counter() - began, 3))
 
@@ -78,7 +86,7 @@ def _load_writers(pool: Pool) -> None:
 
 def _same_job(job: Job, command: str, record: Record, out: Path) -> Job:
     """The recorded job, which has the seed if the user gave none."""
-    recorded = Job.from_record({"job": record.job, "puzzle": record.puzzle})
+    recorded = record.stated_job
     given = job if job.options.seed is not None else job.but(seed=recorded.options.seed)
     if given == recorded and command == record.command:
         return recorded
@@ -88,14 +96,20 @@ def _same_job(job: Job, command: str, record: Record, out: Path) -> Job:
     what = (
         "command"
         if command != record.command
-        else "the puzzle, or --no-flip"
+        else f"the puzzle, or {option('no_flip')}"
         if given.puzzle != recorded.puzzle
         else ", ".join(changed)
     )
     raise InputError(
         f"{out} holds another job (it differs in: {what}). Repeat its options, choose another folder, "
-        "or replace it with --overwrite."
+        f"or replace it with {option('overwrite', True)}."
     )
+
+
+def _resumed(record: Record, work: Work) -> Record:
+    """The sizes are set again, as a format-1 record's may be the damage that is being mended."""
+    sizes = {"examined": work.solver.targets.size, "tasks": len(work.spans)}
+    return msgspec.structs.replace(record, complete=False, solutions=None, **sizes)
 
 
 def _record(work: Work) -> Record:

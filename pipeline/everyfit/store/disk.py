@@ -1,4 +1,4 @@
-"""Keeping clear of a full disk."""
+"""The disk under a folder: its room, its failures, and what other programs leave on it."""
 
 import errno
 import shutil
@@ -6,10 +6,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from everyfit.errors import EveryfitError
+from everyfit.errors import EveryfitError, option
 
 RESERVE = 256 << 20  # or a twentieth of a small disk
 ADVICE = "Use `everyfit count` to count without storing, or --limit to store fewer."
+LITTER = (".ds_store", ".directory", "icon\r", "thumbs.db", "ehthumbs.db", "desktop.ini")
+
+
+def names_in(folder: Path) -> list[str]:
+    """Without what macOS, Windows and their file managers leave in any folder that they touch."""
+    names = sorted(path.name for path in folder.iterdir()) if folder.is_dir() else []
+    return [name for name in names if name.lower() not in LITTER and not name.startswith("._")]
+
+
+def advice() -> str:
+    return f"Use `everyfit count` to count without storing, or {option('limit')} to store fewer."
 
 
 def room(folder: Path) -> int:
@@ -30,5 +41,5 @@ def explaining_failures(folder: Path) -> Iterator[None]:
     except OSError as error:
         message = f"Cannot write to {folder}: {error.strerror or error}."
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            message += f" Finished tasks are kept: free some space and give the same command again. {ADVICE}"
+            message += f" Finished tasks are kept: free some space and give the same command again. {advice()}"
         raise EveryfitError(message) from None

@@ -1,7 +1,7 @@
 """Writing a run's folder so that a kill at any moment loses only the tasks under way.
 
 A task's parts are written aside and renamed into place, and then its receipt is appended. A part with no
-receipt is removed when the run goes on, and a task whose part fails its checksum is done again.
+receipt is removed when the run goes on, and a task whose part or receipt fails its checksum is done again.
 """
 
 import os
@@ -9,10 +9,13 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
-from everyfit.errors import InputError
+from everyfit.errors import InputError, option
+from everyfit.store.damage import read_receipts, strays, table_files
+from everyfit.store.disk import names_in
 from everyfit.store.records import (
     CLOSING,
     LOCK,
@@ -23,48 +26,54 @@ from everyfit.store.records import (
     WORK,
     Receipt,
     Record,
-    read_receipts,
+    has_receipts,
     read_record,
 )
 
-LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # what file managers leave in any folder they show
+
+class LostRecord(NamedTuple):
+    """A folder that is plainly a run's, but whose run.json cannot be used."""
+
+    reason: str
 
 
-def _names(folder: Path) -> list[str]:
-    return sorted(path.name for path in folder.iterdir() if path.name not in LITTER) if folder.is_dir() else []
-
-
-def find_run(folder: Path) -> Record | None:
+def find_run(folder: Path) -> Record | LostRecord | None:
     """The run in a folder, or None if it is free for one. Changes nothing, and raises for any other folder."""
     if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. --out needs a new or empty folder.")
-    names = _names(folder)
-    if RUN_FILE in names:
-        record = read_record(folder)
-        tables = [f"{table}.parquet" for table in TABLES]
-        foreign = [
-            f"{table}/{name}" for table in tables for name in _names(folder / table) if not PART_NAME.fullmatch(name)
-        ]
-        foreign += [table for table in tables if (folder / table).is_file()]
-        if not foreign:
-            return record
-    else:
+        raise InputError(f"{folder} is a file. {option('out')} needs a new or empty folder.")
+    names = names_in(folder)
+    if RUN_FILE not in names and not has_receipts(folder):
         # A kill before the first run.json leaves the lock, and perhaps that file half written.
-        begun = LOCK in names and set(_names(folder / WORK)) <= {RUN_FILE}
-        foreign = [name for name in names if not (begun and name in (LOCK, WORK))]
+        begun = LOCK in names and set(names_in(folder / WORK)) <= {RUN_FILE}
+        if others := [name for name in names if not (begun and name in (LOCK, WORK))]:
+            raise InputError(
+                f"{folder} holds files that are no part of a run, such as {others[0]}. Choose a new or empty folder."
+            )
+        return None
+    found = _find_record(folder, names)
+    foreign = [f"{table}.parquet" for table in TABLES if (folder / f"{table}.parquet").is_file()]
+    foreign += [path for path in table_files(folder) if not _is_part(folder / path)]
     if foreign:
+        raise InputError(f"{folder / foreign[0]} is no part of a run. Move it away, or choose a new or empty folder.")
+    return found
+
+
+def _find_record(folder: Path, names: list[str]) -> Record | LostRecord:
+    path = folder / RUN_FILE
+    try:
+        return read_record(folder)
+    except InputError as error:
+        # A power cut can leave both records empty, or full of zeros.
+        blank = path.is_file() and not path.read_bytes().strip(b"\0 \r\n")
+        if has_receipts(folder) or (blank and (LOCK in names or names == [RUN_FILE])):
+            return LostRecord(str(error) if path.exists() else f"{path} is missing.")
         raise InputError(
-            f"{folder} holds files that are no part of a run, such as {foreign[0]}. Choose a new or empty folder."
-        )
-    return None
+            f"{error} Nothing else shows the folder to be a run's, so choose a new or empty one."
+        ) from None
 
 
-def intact_receipts(folder: Path) -> dict[int, Receipt]:
-    return {
-        task: receipt
-        for task, receipt in read_receipts(folder).items()
-        if not any(part.fault(folder) for part in receipt.parts)
-    }
+def _is_part(path: Path) -> bool:
+    return bool(PART_NAME.fullmatch(path.name)) and not path.is_dir()
 
 
 @contextmanager
@@ -83,26 +92,23 @@ def locked(folder: Path) -> Iterator[None]:
 class Folder:
     """A run being written. The caller holds the lock."""
 
-    def __init__(self, path: Path, record: Record, replaces: Record | None) -> None:
+    def __init__(self, path: Path, record: Record, afresh: bool) -> None:
         self.path, self.work, self.record = path, path / WORK, record
         self.work.mkdir(exist_ok=True)
-        if replaces:
-            # In this order, no moment shows one job's parts as another's, or a gutted run as complete.
-            self._save(msgspec.structs.replace(replaces, complete=False))
-            (path / RECEIPTS).unlink(missing_ok=True)
+        # From here on the run is unfinished, and the receipts of any other job are void.
         self._save(record)
-        self.receipts = intact_receipts(path)
-        self.receipts.pop(CLOSING, None)
-        self._replace(RECEIPTS, msgspec.json.Encoder().encode_lines(self.receipts.values()))
-        kept = {path / part.path for receipt in self.receipts.values() for part in receipt.parts}
+        self.receipts = {
+            task: receipt
+            for task, receipt in ({} if afresh else read_receipts(path, record)).items()
+            if task != CLOSING and not any(part.fault(path) for part in receipt.parts)
+        }
+        self._replace(RECEIPTS, record.encode_receipts(self.receipts.values()))
+        kept = {part.path for receipt in self.receipts.values() for part in receipt.parts}
+        for name in {*strays(path, self.receipts), *(f"{WORK}/{name}" for name in names_in(self.work))} - kept:
+            (path / name).unlink()
         for table in (path / f"{table}.parquet" for table in TABLES):
-            for name in _names(table):
-                if table / name not in kept:
-                    (table / name).unlink()
             if table.is_dir() and not any(table.iterdir()):
                 table.rmdir()
-        for file in set(self.work.iterdir()) - kept:
-            file.unlink()
 
     def _replace(self, name: str, data: bytes) -> None:
         with (self.work / name).open("wb") as file:
@@ -112,7 +118,7 @@ class Folder:
         (self.work / name).replace(self.path / name)
 
     def _save(self, record: Record) -> None:
-        self._replace(RUN_FILE, msgspec.json.format(msgspec.json.encode(record)) + b"\n")
+        self._replace(RUN_FILE, record.encode())
 
     def commit(self, receipt: Receipt, files: Mapping[str, Path | bytes]) -> None:
         """Put files, written aside or sent by a worker, at their paths, and then record them."""
@@ -123,13 +129,10 @@ class Folder:
             (self.path / path).parent.mkdir(exist_ok=True)
             file.replace(self.path / path)
         with (self.path / RECEIPTS).open("ab") as journal:
-            journal.write(msgspec.json.encode(receipt) + b"\n")
+            journal.write(self.record.encode_receipts([receipt]))
         self.receipts[receipt.task] = receipt
 
     def finish(self, solutions: int, seconds: float) -> None:
-        self._replace(
-            RECEIPTS,
-            msgspec.json.Encoder().encode_lines(receipt for _, receipt in sorted(self.receipts.items())),
-        )
+        self._replace(RECEIPTS, self.record.encode_receipts(receipt for _, receipt in sorted(self.receipts.items())))
         self._save(msgspec.structs.replace(self.record, complete=True, solutions=solutions, seconds=seconds))
-        shutil.rmtree(self.work)
+        shutil.rmtree(self.work, ignore_errors=True)

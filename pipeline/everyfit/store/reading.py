@@ -8,18 +8,20 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
+from everyfit.checks.rules import Rules
+from everyfit.checks.shapes import Shapes
 from everyfit.errors import EveryfitError, InputError
 from everyfit.puzzles.boardfile import board_text
 from everyfit.puzzles.groups import target_ids
-from everyfit.puzzles.job import Job
 from everyfit.puzzles.packing import Packing, parse_packing
 from everyfit.puzzles.pools import parse_set, set_document, set_text
 from everyfit.puzzles.terrain import Terrain
 from everyfit.puzzles.when import parse_where
 from everyfit.store import tables
-from everyfit.store.records import TABLES_OF, read_receipts, read_record
+from everyfit.store.damage import MENDING, read_receipts, record_faults
+from everyfit.store.parquet import open_parquet
+from everyfit.store.records import TABLES_OF, Part, read_record
 from everyfit.store.tables import Numbers
 from everyfit.views.solution import Placed, Solution
 
@@ -31,17 +33,15 @@ class Stored:
     """A run's records and parts, for the package's own readers."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.record, self.receipts = path, read_record(path), read_receipts(path)
-        self.job = Job.from_record({"job": self.record.job, "puzzle": self.record.puzzle})
-        self.puzzle = self.job.puzzle
-        self.tables = TABLES_OF.get(self.record.command, ())
+        self.path, self.record = path, read_record(path)
+        self.receipts, self.job = read_receipts(path, self.record), self.record.stated_job
+        self.puzzle, self.tables = self.job.puzzle, TABLES_OF[self.record.command]
+        self._checked: set[tuple[str, int, int]] = set()
 
     def batches(self, table: str, ids: Numbers | None = None, columns: list[str] | None = None) -> Iterator[Any]:
         """The table's row groups in order; with rising `ids`, only the rows of those targets."""
         if table not in self.tables:
             raise InputError(f"{self.path} was written by `everyfit {self.record.command}`, and has no {table} table.")
-        if self.record.complete and not self.receipts.keys() >= set(range(self.record.tasks)):
-            raise self._damaged("receipts.jsonl")
 
         def holds(first: int, last: int) -> bool:
             return ids is None or bool(np.searchsorted(ids, first) < np.searchsorted(ids, last, "right"))
@@ -51,7 +51,8 @@ class Stored:
                 if part.table != table or not part.rows or (receipt.ids and not holds(*receipt.ids)):
                     continue
                 try:
-                    with pq.ParquetFile(self.path / part.path) as file:
+                    self._check(part)
+                    with open_parquet(self.path / part.path) as file:
                         for group in range(file.num_row_groups):
                             span = file.metadata.row_group(group).column(0).statistics if ids is not None else None
                             if span is None or holds(span.min, span.max):
@@ -60,8 +61,16 @@ class Stored:
                 except (OSError, pa.ArrowException):
                     raise self._damaged(part.path) from None
 
+    def _check(self, part: Part) -> None:
+        """A changed byte may well decode, to other rows. Each state of a file is checked once."""
+        status = (self.path / part.path).stat()
+        state = part.path, status.st_size, status.st_mtime_ns
+        if state not in self._checked and part.fault(self.path):
+            raise self._damaged(part.path)
+        self._checked.add(state)
+
     def _damaged(self, name: str) -> EveryfitError:
-        return EveryfitError(f"{self.path / name} is missing or damaged. The command that made the run mends it.")
+        return EveryfitError(f"{self.path / name} is missing or damaged. {MENDING}")
 
     def frame(self, table: str, ids: Numbers | None = None) -> "pd.DataFrame":
         batches = [batch for batch in self.batches(table, ids) if len(batch)]
@@ -91,6 +100,10 @@ class Stored:
         return np.intersect1d(chosen[0], chosen[-1]) if chosen else None
 
     @cached_property
+    def rules(self) -> Rules:
+        return Rules(Shapes(self.puzzle, [row for batch in self.batches("placements") for row in batch.to_pylist()]))
+
+    @cached_property
     def placed(self) -> list[Placed]:
         rows = (row for batch in self.batches("placements") for row in batch.to_pylist())
         return [
@@ -112,9 +125,12 @@ class Stored:
                 name: row[name].item() if isinstance(row[name], np.generic) else row[name]
                 for name in puzzle.label_names
             }
-            pieces = {name: self.placed[int(row[f"piece_{name}"])] for name, _ in puzzle.columns}
+            ids = {name: int(row[f"piece_{name}"]) for name, _ in puzzle.columns}
+            if not all(0 <= each < len(self.placed) for each in ids.values()):
+                raise IndexError("it names a placement that this run does not have")
+            pieces = {name: self.placed[each] for name, each in ids.items()}
             return Solution(puzzle, labels, int(row["target_id"]), int(row["solution_index"]), pieces)
-        except (KeyError, IndexError, TypeError) as error:
+        except (KeyError, IndexError, TypeError, ValueError, OverflowError) as error:
             raise InputError(f"That is not a whole row of this run's solutions ({error}).") from None
 
     def first_solutions(self, limit: int | None, ids: Numbers | None = None) -> Iterator[Solution]:
@@ -129,7 +145,9 @@ class Run:
     """A job's results in a folder. Get one from `everyfit.run` or `everyfit.open_run`."""
 
     def __init__(self, path: Path) -> None:
-        self._stored = Stored(path)
+        self._stored = stored = Stored(path)
+        for fault in record_faults(path, stored.record, stored.receipts):
+            raise EveryfitError(f"The run in {path} has a file missing or damaged. {fault} {MENDING}")
 
     def __repr__(self) -> str:
         return f"<Run of {self._stored.puzzle.name} in {self.path}{'' if self.complete else ', unfinished'}>"
@@ -195,9 +213,15 @@ class Run:
         return (batch.to_pandas() for batch in self._stored.batches(table, ids) if len(batch))
 
     def solution(self, row: Any) -> Solution:
-        """A row of `solutions`, as something to print or draw."""
+        """A row of `solutions`, as something to print or draw. A row that is no solution here is refused."""
         if getattr(row, "ndim", 1) == 2:
             if len(row) != 1:
                 raise InputError(f"Give one row of the solutions, such as rows.iloc[0], not {len(row)}.")
             row = row.iloc[0]
-        return self._stored.solution(row._asdict() if isinstance(row, tuple) and hasattr(row, "_asdict") else row)
+        solution = self._stored.solution(row._asdict() if isinstance(row, tuple) and hasattr(row, "_asdict") else row)
+        if not self._stored.rules.allow(solution.labels, [placed.placement_id for placed in solution.pieces.values()]):
+            raise InputError(
+                f"That row is no solution of the run in {self.path}. Each run numbers its own placements, so give "
+                "a row to the run that it came from."
+            )
+        return solution

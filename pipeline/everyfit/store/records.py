@@ -1,15 +1,24 @@
-"""The two small files that say what a run is and which of its parts are finished. See docs/tables.md."""
+"""The two small files that say what a run is and which of its parts are finished. See docs/tables.md.
 
+Each record carries a checksum of its values, so its spacing and line ends are free. A receipt's also takes in
+the job, so that it counts for no other run.
+"""
+
+import json
 import re
 import zlib
+from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from everyfit.errors import InputError
+from everyfit.puzzles.job import Job, Options
+from everyfit.puzzles.packing import Packing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RUN_FILE, RECEIPTS, WORK, LOCK = "run.json", "receipts.jsonl", ".work", ".lock"
 TABLES_OF = {"run": ("targets", "solutions", "placements", "timings"), "design": ("designs", "timings")}
 TABLES = sorted({table for tables in TABLES_OF.values() for table in tables})
@@ -17,7 +26,11 @@ PART_NAME = re.compile(r"part-\d{6,}\.parquet")
 OPENING, CLOSING = -1, -2  # the receipts for what no task writes
 
 
-class Part(msgspec.Struct):
+class _Strict(msgspec.Struct, forbid_unknown_fields=True):
+    """A damaged key must not pass for a missing one."""
+
+
+class Part(_Strict):
     path: str  # from the run's folder
     rows: int
     bytes: int
@@ -29,14 +42,17 @@ class Part(msgspec.Struct):
 
     def fault(self, folder: Path) -> str | None:
         path = folder / self.path
-        if not path.is_file():
+        try:
+            if path.stat().st_size != self.bytes or checksum(path) != self.crc32:
+                return f"{self.path} is damaged: it is not the file that the run wrote."
+        except FileNotFoundError:
             return f"{self.path} is missing."
-        if path.stat().st_size != self.bytes or checksum(path) != self.crc32:
-            return f"{self.path} is damaged: it is not the file that the run wrote."
+        except OSError as error:
+            return f"{self.path} cannot be read: {error.strerror}."
         return None
 
 
-class Tally(msgspec.Struct, omit_defaults=True):
+class Tally(_Strict, omit_defaults=True):
     """What a task found, for the summary."""
 
     solutions: int = 0
@@ -47,7 +63,7 @@ class Tally(msgspec.Struct, omit_defaults=True):
     most: tuple[int, str] | None = None
 
 
-class Share(msgspec.Struct):
+class Share(_Strict):
     """What a task did of one target's search."""
 
     first_index: int
@@ -57,7 +73,7 @@ class Share(msgspec.Struct):
     settled: bool = False  # its rows are numbered and in the table
 
 
-class Receipt(msgspec.Struct, omit_defaults=True):
+class Receipt(_Strict, omit_defaults=True):
     task: int
     parts: list[Part]
     tally: Tally = msgspec.field(default_factory=Tally)
@@ -65,7 +81,7 @@ class Receipt(msgspec.Struct, omit_defaults=True):
     share: Share | None = None
 
 
-class Record(msgspec.Struct, kw_only=True):
+class Record(_Strict, kw_only=True, dict=True):
     format_version: int = FORMAT_VERSION
     complete: bool = False
     command: str  # a key of TABLES_OF
@@ -80,6 +96,49 @@ class Record(msgspec.Struct, kw_only=True):
     started: str
     versions: dict[str, str]
     processor: str
+
+    @property
+    def sealed(self) -> bool:
+        """Whether the records have checksums."""
+        return self.format_version > 1
+
+    @cached_property
+    def stated_job(self) -> Job:
+        return Job.from_record({"job": self.job, "puzzle": self.puzzle})
+
+    @cached_property
+    def _key(self) -> int:
+        return _seal(_plain([self.format_version, self.command, self.job, self.puzzle, self.plan]))
+
+    def encode(self) -> bytes:
+        return msgspec.json.format(self._encode(self, 0)) + b"\n"
+
+    def encode_receipts(self, receipts: Iterable[Receipt]) -> bytes:
+        return b"".join(self._encode(receipt, self._key) + b"\n" for receipt in receipts)
+
+    def _encode(self, record: _Strict, key: int) -> bytes:
+        data = _plain(record)
+        return msgspec.json.encode(data | {"crc32": _seal(data, key)} if self.sealed else data)
+
+    def decode_receipt(self, line: bytes) -> Receipt | None:
+        try:
+            data = msgspec.json.decode(line, type=dict[str, Any])
+            if self.sealed and data.pop("crc32", None) != _seal(data, self._key):
+                return None
+            receipt = msgspec.convert(data, Receipt)
+        except (msgspec.MsgspecError, UnicodeError):
+            return None
+        return receipt if all(_is_ours(part.path) for part in receipt.parts) else None
+
+
+def _plain(value: object) -> Any:
+    """As it will be read back."""
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def _seal(data: object, key: int = 0) -> int:
+    """Part of the format. Python's own JSON, as msgspec may come to spell numbers differently."""
+    return zlib.crc32(json.dumps(data).encode(), key)
 
 
 def checksum(path: Path) -> int:
@@ -96,28 +155,47 @@ def part_path(table: str, task: int) -> str:
 
 def read_record(folder: Path) -> Record:
     try:
-        data = msgspec.json.decode((folder / RUN_FILE).read_bytes(), type=dict[str, Any])
-        if isinstance(version := data.get("format_version"), int) and version > FORMAT_VERSION:
-            raise InputError(f"{folder} has format version {version}, from a later everyfit. Upgrade to open it.")
-        return msgspec.convert(data, Record)
+        text = (folder / RUN_FILE).read_bytes()
     except OSError as error:
         raise InputError(f"{folder} is not a run: cannot read its {RUN_FILE} ({error.strerror}).") from None
-    except msgspec.MsgspecError as error:
-        raise InputError(f"{folder / RUN_FILE} is damaged, or was not written by everyfit: {error}.") from None
+    try:
+        data = msgspec.json.decode(text, type=dict[str, Any])
+        version = data.get("format_version")
+        seal = None if version == 1 else data.pop("crc32", None)
+        # A changed digit of the version is damage, and no sign of a later release.
+        ours = seal == _seal(data | {"format_version": FORMAT_VERSION})
+        if ours or not isinstance(version, int) or version <= FORMAT_VERSION:
+            record = msgspec.convert(data, Record)
+            if version != 1 and not (ours and version == FORMAT_VERSION):
+                raise ValueError("it does not have its checksum")
+            _check_job(record)
+            return record
+    except (msgspec.MsgspecError, ValueError) as error:
+        reason = str(error).rstrip(".") if text.strip() else "it is empty"
+        raise InputError(f"{folder / RUN_FILE} is damaged, or was not written by everyfit: {reason}.") from None
+    raise InputError(f"{folder / RUN_FILE} has format version {version}, from a later everyfit. Upgrade to open it.")
 
 
-def read_receipts(folder: Path) -> dict[int, Receipt]:
-    """The last receipt of each task, in order. A line that a kill cut short is no receipt."""
-    receipts, path = {}, folder / RECEIPTS
-    decoder = msgspec.json.Decoder(Receipt)
-    for line in path.read_bytes().splitlines() if path.is_file() else []:
-        try:
-            receipt = decoder.decode(line)
-        except (msgspec.MsgspecError, UnicodeError):
-            continue
-        if all(_is_ours(part.path) for part in receipt.parts):
-            receipts[receipt.task] = receipt
-    return dict(sorted(receipts.items()))
+def _check_job(record: Record) -> None:
+    if record.command not in TABLES_OF or not record.job.keys() <= set(Options.__struct_fields__):
+        raise ValueError("its command or one of its options is unknown")
+    job = record.stated_job
+    known = {group.name: group.labels for group in job.puzzle.groups} if isinstance(job.puzzle, Packing) else {}
+    for name, labels in job.options.where.items():
+        if not labels or not set(labels) <= set(known.get(name, ())):
+            raise ValueError(f"its puzzle has no {name} {', '.join(labels)}")
+
+
+def receipt_lines(folder: Path) -> list[bytes]:
+    try:
+        return [line for line in (folder / RECEIPTS).read_bytes().splitlines() if line.strip()]
+    except OSError:
+        return []
+
+
+def has_receipts(folder: Path) -> bool:
+    """Of any job: the sign that a folder is a run's, whatever became of its run.json."""
+    return any(re.match(rb'\{"task":-?\d+,"parts":\[', line) for line in receipt_lines(folder))
 
 
 def _is_ours(path: str) -> bool:

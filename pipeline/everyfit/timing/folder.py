@@ -7,9 +7,9 @@ import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from everyfit.errors import InputError
-from everyfit.store.disk import explaining_failures
-from everyfit.store.folder import LITTER
+from everyfit.errors import InputError, option
+from everyfit.store.disk import explaining_failures, names_in
+from everyfit.store.parquet import open_file, read_parquet
 from everyfit.timing.records import FORMAT_VERSION, About, Measurement, Report
 
 ABOUT, TABLE, MARKDOWN, HTML = FILES = ("bench.json", "measurements.parquet", "report.md", "report.html")
@@ -39,16 +39,19 @@ def claim(folder: Path, overwrite: bool) -> None:
     """Raise now, rather than after minutes of measuring, if the report may not or cannot go here."""
     with explaining_failures(folder):
         if folder.exists() and not folder.is_dir():
-            raise InputError(f"{folder} is a file. --out needs a new or empty folder.")
+            raise InputError(f"{folder} is a file. {option('out')} needs a new or empty folder.")
         ours = FILES if _format(folder) is not None else ()
-        for path in sorted(folder.iterdir()) if folder.exists() else []:
-            if path.name not in LITTER and not (path.name in ours and path.is_file()):
+        for name in names_in(folder):
+            if not (name in ours and (folder / name).is_file()):
                 raise InputError(
-                    f"{folder} holds files that are no part of a timing report, such as {path.name}. "
+                    f"{folder} holds files that are no part of a timing report, such as {name}. "
                     "Choose a new or empty folder."
                 )
         if ours and not overwrite:
-            raise InputError(f"{folder} holds a timing report. Replace it with --overwrite, or choose another folder.")
+            raise InputError(
+                f"{folder} holds a timing report. Replace it with {option('overwrite', True)}, "
+                "or choose another folder."
+            )
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
 
@@ -60,7 +63,8 @@ def save(folder: Path, report: Report, markdown: str, html: str) -> None:
         for name in TABLE, MARKDOWN, HTML:
             (folder / name).unlink(missing_ok=True)
         (folder / ABOUT).write_bytes(msgspec.json.format(msgspec.json.encode(report.about)) + b"\n")
-        pq.write_table(pa.Table.from_pylist(rows, SCHEMA), folder / TABLE)
+        with open_file(folder / TABLE, "wb") as file:
+            pq.write_table(pa.Table.from_pylist(rows, SCHEMA), file)
         (folder / MARKDOWN).write_bytes(markdown.encode())
         (folder / HTML).write_bytes(html.encode())
 
@@ -72,7 +76,6 @@ def load(folder: Path) -> Report:
         raise InputError(f"The report in {folder} has format {version}, and this everyfit reads {FORMAT_VERSION}.")
     try:
         about = msgspec.json.decode((folder / ABOUT).read_bytes(), type=About)
-        with pq.ParquetFile(folder / TABLE) as file:
-            return Report(about, msgspec.convert(file.read().to_pylist(), list[Measurement]))
+        return Report(about, msgspec.convert(read_parquet(folder / TABLE).to_pylist(), list[Measurement]))
     except (OSError, msgspec.DecodeError, pa.ArrowException) as error:
         raise InputError(f"The timing report in {folder} is damaged: {error}") from None

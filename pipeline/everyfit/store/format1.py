@@ -1,0 +1,92 @@
+"""Format 1 has no checksums on its records, so what they say is compared with the parts."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from everyfit.puzzles.groups import target_ids
+from everyfit.puzzles.packing import Packing
+from everyfit.puzzles.terrain import Terrain
+from everyfit.store.parquet import UNREADABLE, open_parquet
+from everyfit.store.records import CLOSING, RUN_FILE, Receipt, Record, Tally, part_path, total
+
+
+def confirmed(folder: Path, record: Record, receipt: Receipt) -> Receipt | None:
+    """None if the parts contradict the receipt. A damaged part contradicts nothing, and is named when it is read."""
+    number = record.tasks if receipt.task == CLOSING else receipt.task
+    if any(part.path != part_path(part.table, number) for part in receipt.parts):
+        return None  # which also gives up rows that still wait to be numbered
+    try:
+        agreed = _agreed(folder, record, receipt)
+    except UNREADABLE:
+        agreed = None
+    return agreed or (receipt if any(part.fault(folder) for part in receipt.parts) else None)
+
+
+def _agreed(folder: Path, record: Record, receipt: Receipt) -> Receipt | None:
+    tally, stored, ids = Tally(), 0, []
+    for part in receipt.parts:
+        with open_parquet(folder / part.path) as file:
+            if file.metadata.num_rows != part.rows or (part.table in ("targets", "designs") and part.fault(folder)):
+                return None
+            if part.table in ("solutions", "targets") and part.rows:
+                spans = [file.metadata.row_group(group).column(0).statistics for group in range(file.num_row_groups)]
+                ids += [spans[0].min, spans[-1].max]
+            if part.table == "solutions":
+                stored = part.rows
+            elif part.table == "targets":
+                targets = file.read()
+                tally = _tally(record, targets)
+                if not _are_asked_for(record, targets):
+                    return None
+            elif part.table == "designs":
+                tally = Tally(sum(file.read()["solutions"].to_pylist()))
+    stated, share, (first, last) = receipt.tally, receipt.share, receipt.ids or (0, -1)
+    # A census stores only the solvable boards of a task's range.
+    spanned = not ids or (min(ids), max(ids)) == (first, last)
+    spanned |= record.stated_job.options.all_boards and all(first <= each <= last for each in ids)
+    if share:
+        counted = share.solutions == stored and share.settled and first == last
+    else:
+        counted = record.command == "design" or tally.solutions == stored
+    agrees = spanned and counted and _figures(tally) == _figures(stated)
+    return msgspec.structs.replace(receipt, tally=tally) if agrees else None
+
+
+def _are_asked_for(record: Record, targets: Any) -> bool:
+    puzzle, options = record.stated_job.puzzle, record.stated_job.options
+    ids, counts, limit = targets["target_id"].to_numpy(), targets["solutions"].to_numpy(), options.limit or np.inf
+    chosen = not isinstance(puzzle, Packing) or np.isin(ids, target_ids(puzzle.groups, options.where)).all()
+    return bool(chosen and (targets["exhausted"].to_numpy() == (counts != limit)).all())
+
+
+def _tally(record: Record, targets: Any) -> Tally:
+    puzzle, counts = record.stated_job.puzzle, targets["solutions"].to_numpy()
+    solvable, cut = np.flatnonzero(counts), int((~targets["exhausted"].to_numpy()).sum())
+
+    def extreme(at: int) -> tuple[int, str]:
+        return int(counts[at]), puzzle.title({name: targets[name][at].as_py() for name in puzzle.label_names})
+
+    extremes = [extreme(int(solvable[pick(counts[solvable])])) for pick in (np.argmin, np.argmax) if len(solvable)]
+    return Tally(int(counts.sum()), len(counts), len(counts) - len(solvable), cut, *extremes)
+
+
+def _figures(tally: Tally) -> list[int]:
+    """Without the titles, which a later release may word differently."""
+    extremes = [pair[0] for pair in (tally.fewest, tally.most) if pair]
+    return [tally.solutions, tally.targets, tally.unsolvable, tally.cut, *extremes]
+
+
+def total_faults(record: Record, receipts: dict[int, Receipt]) -> Iterator[str]:
+    tally, puzzle, options = total(receipts), record.stated_job.puzzle, record.stated_job.options
+    if isinstance(puzzle, Terrain):
+        census = len(puzzle.grounds) ** len(puzzle.board.cells)
+        targets = census if options.all_boards else options.random or len(options.boards)
+    else:
+        targets = len(target_ids(puzzle.groups, options.where)) if isinstance(puzzle, Packing) else 1
+    listed = targets if options.all_boards or record.command == "design" else tally.targets
+    if not record.examined == targets == listed or record.solutions != tally.solutions:
+        yield f"{RUN_FILE} is damaged: its numbers of targets and solutions are not those of the tables."

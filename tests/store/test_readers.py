@@ -1,0 +1,51 @@
+"""Every table gives the same values in every reader. `make test-oldest` repeats this with the oldest DuckDB."""
+
+import duckdb
+import fastparquet
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import everyfit
+from everyfit.store.records import TABLES_OF
+
+RUNS = {
+    "packing": ("a-puzzle-a-day", {}),
+    "terrain": ("bears", {"random": 3000, "seed": 1}),
+    "edges": ("butterflies", {}),
+    "no-solution": ("bears", {"board": "L" * 16}),
+}
+READERS = {
+    "polars": lambda table: pl.read_parquet(table / "part-*.parquet").to_arrow(),
+    "duckdb": lambda table: pa.table(duckdb.read_parquet(str(table / "part-*.parquet"))),
+    "fastparquet": lambda table: pa.table(fastparquet.ParquetFile(str(table)).to_pandas().reset_index(drop=True)),
+    "pandas": lambda table: pa.table(pd.read_parquet(table)),
+}
+
+
+@pytest.fixture(scope="module", params=RUNS)
+def run(request, tmp_path_factory):
+    puzzle, options = RUNS[request.param]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("everyfit.runner.plan.TASK_CELLS", 50_000)  # so that tables have several parts
+        return everyfit.run(puzzle, out=tmp_path_factory.mktemp(request.param), **options)
+
+
+@pytest.mark.parametrize("name", TABLES_OF["run"])
+def test_all_readers_agree(run, name):
+    table = run.path / f"{name}.parquet"
+    expected = pq.read_table(table).to_pydict()
+    if name in ("solutions", "targets"):
+        assert len(expected["target_id"]) == run.info["solutions" if name == "solutions" else "examined"]
+    for reader, read in READERS.items():
+        if (reader, name) != ("fastparquet", "placements"):  # it cannot read the lists
+            assert read(table).to_pydict() == expected, reader
+
+
+def test_only_the_first_encodings_are_used(run):
+    files = [pq.read_metadata(path) for path in run.path.glob("*.parquet/*")]
+    groups = [file.row_group(at) for file in files for at in range(file.num_row_groups)]
+    used = {name for group in groups for at in range(group.num_columns) for name in group.column(at).encodings}
+    assert used == {"PLAIN", "RLE", "RLE_DICTIONARY"}
