@@ -1,7 +1,9 @@
-"""A real scheduler and workers, on loopback."""
+"""A real scheduler and workers, on loopback. They are slow to start, so tests take over those that are left."""
 
 import json
+import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -12,15 +14,17 @@ import pytest
 from distributed import Client
 
 import everyfit
+from everyfit.runner import cluster as product
 from helpers import assert_same_tables, start, tasks_done, wait_for_tasks
 
 JOB = ["run", "calendar", "--engine", "search", "--where", "month=Apr", "--where", "weekday=Mon,Tue,Wed,Thu"]
+SMALL = {"puzzle": "soma", "engine": "search"}
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
 class Cluster:
     def __init__(self, folder):
-        self.folder, self.processes = folder, []
+        self.folder, self.processes, self.workers = folder, [], []
         file = folder / "scheduler.json"
         self.dask("scheduler", "--port", "0", "--scheduler-file", file)
         while not (file.exists() and file.read_text().endswith("}")):
@@ -37,21 +41,69 @@ class Cluster:
         self.processes.append(subprocess.Popen(command, cwd=home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
         return self.processes[-1]
 
-    def add_workers(self, number, *args):
-        present = len(self.client.nthreads())
-        workers = [self.dask("worker", self.address, "--nthreads", 1, "--no-nanny", *args) for _ in range(number)]
-        self.client.wait_for_workers(present + number, timeout=60)
-        return workers
+    def add_worker(self):
+        self.workers.append(self.dask("worker", self.address, "--nthreads", 1, "--no-nanny"))
+
+    def resize(self, number):
+        """Have so many workers, of one thread each."""
+        self.workers = [worker for worker in self.workers if worker.poll() is None]
+        while len(self.workers) > number:
+            self.workers[-1].kill()
+            self.workers.pop().wait()
+        while len(self.workers) < number:
+            self.add_worker()
+        for _ in range(3000):
+            if len(self.client.nthreads()) == number:
+                return self.workers
+            time.sleep(0.02)
+        raise AssertionError("the workers do not come or go")
+
+    def close(self):
+        self.client.close()
+        for process in self.processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture(scope="module")
+def clusters():
+    started = []
+    yield started
+    for cluster in started:
+        cluster.close()
 
 
 @pytest.fixture
-def cluster(tmp_path_factory):
-    cluster = Cluster(tmp_path_factory.mktemp("cluster"))
-    yield cluster
-    cluster.client.close()
-    for process in cluster.processes:
-        process.kill()
-        process.wait()
+def cluster(clusters, tmp_path_factory):
+    if not clusters or clusters[-1].processes[0].poll() is not None:
+        clusters.append(Cluster(tmp_path_factory.mktemp("cluster")))
+    return clusters[-1]
+
+
+@pytest.fixture
+def small(tmp_path, monkeypatch):
+    """A quick job of many tasks, run here."""
+    monkeypatch.setattr("everyfit.runner.plan.TASK_CELLS", 20_000)
+    run = everyfit.run(**SMALL, out=tmp_path / "here")
+    assert run.info["tasks"] > 8
+    return run.path
+
+
+def after_the_first_result(monkeypatch, event):
+    real = product.Cluster.map
+
+    def interrupted(*args):
+        results = real(*args)
+        yield next(results)
+        monkeypatch.setattr(product.Cluster, "map", real)
+        event()
+        yield from results
+
+    monkeypatch.setattr(product.Cluster, "map", interrupted)
+
+
+def processes_of(run):
+    return {int(name.split(":")[1]) for name in run.timings["worker"]}
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +113,7 @@ def local(tmp_path_factory):
 
 def test_every_command_gives_the_local_result(cluster, tmp_path, write, monkeypatch):
     monkeypatch.setattr("everyfit.runner.plan.TASK_CELLS", 20_000)
-    cluster.add_workers(2)
+    workers = {worker.pid for worker in cluster.resize(2)}
     jobs = [
         ("a-puzzle-a-day", {}),
         ("soma", {"engine": "search"}),
@@ -72,9 +124,7 @@ def test_every_command_gives_the_local_result(cluster, tmp_path, write, monkeypa
         here = everyfit.run(puzzle, out=tmp_path / f"{puzzle} here", **options)
         there = everyfit.run(puzzle, out=tmp_path / f"{puzzle} there", scheduler=cluster.address, **options)
         assert_same_tables(here.path, there.path)
-        assert not {name.split(":")[1] for name in here.timings["worker"]} & {
-            name.split(":")[1] for name in there.timings["worker"]
-        }
+        assert processes_of(there) <= workers
         assert everyfit.count(puzzle, scheduler=cluster.address, **options) == here.info["solutions"]
     pool = write('kind = "packing"\nboard = "4x5"\npieces = "pentominoes"')
     here, there = (
@@ -84,11 +134,21 @@ def test_every_command_gives_the_local_result(cluster, tmp_path, write, monkeypa
     assert here["solutions"].sum() == 200
 
 
+def test_few_results_wait_for_a_slow_client(cluster, small, tmp_path, monkeypatch):
+    cluster.resize(2)
+    sent, ahead, submit = [], [], Client.submit
+    monkeypatch.setattr(Client, "submit", lambda *args, **kwargs: sent.append(1) or submit(*args, **kwargs))
+    after_the_first_result(monkeypatch, lambda: (time.sleep(0.3), ahead.append(len(sent))))
+    run = everyfit.run(**SMALL, out=tmp_path / "run", scheduler=cluster.address)
+    assert (ahead, len(sent)) == ([4], run.info["tasks"])
+
+
 def test_a_worker_and_the_client_can_be_killed(cluster, local, tmp_path, cli):
-    workers, out = cluster.add_workers(2), tmp_path / "run"
+    cluster.resize(2)
+    out = tmp_path / "run"
     client = start(*JOB, "--out", out, "--scheduler", cluster.address)
     wait_for_tasks(client, out, 1)
-    workers[0].kill()
+    cluster.resize(1)
     wait_for_tasks(client, out, tasks_done(out) + 3)
     client.kill()
     client.communicate()
@@ -100,29 +160,84 @@ def test_a_worker_and_the_client_can_be_killed(cluster, local, tmp_path, cli):
         assert everyfit.verify(folder) == []
 
 
-def test_a_run_outlives_a_worker_but_not_the_scheduler(cluster, local, tmp_path):
-    workers = cluster.add_workers(2)
-    client = start(*JOB, "--out", tmp_path / "a", "--scheduler", cluster.address)
-    wait_for_tasks(client, tmp_path / "a", 1)
-    workers[1].kill()
-    client.communicate(timeout=120)
-    assert client.returncode == 0
-    assert_same_tables(local, tmp_path / "a")
+def test_a_lone_thread_gets_every_task(cluster, small, tmp_path):
+    [worker] = cluster.resize(1)
+    run = everyfit.run(**SMALL, out=tmp_path / "run", scheduler=cluster.address)
+    assert processes_of(run) == {worker.pid}
+    assert_same_tables(small, run.path)
 
-    client = start(*JOB[:4], "--out", tmp_path / "b", "--scheduler", cluster.address)
-    wait_for_tasks(client, tmp_path / "b", 1)
+
+def test_a_run_waits_for_its_last_worker_to_be_replaced(cluster, small, tmp_path, monkeypatch):
+    [first] = cluster.resize(1)
+    after_the_first_result(monkeypatch, lambda: (cluster.resize(0), cluster.add_worker()))
+    run = everyfit.run(**SMALL, out=tmp_path / "run", scheduler=cluster.address)
+    assert processes_of(run) == {first.pid, cluster.workers[0].pid}
+    assert_same_tables(small, run.path)
+
+
+def test_a_worker_with_another_version_is_named(cluster, tmp_path):
+    def pretend(version):
+        __import__("everyfit").__version__ = version
+
+    cluster.resize(1)
+    cluster.client.run(pretend, "0.0.1")
+    with pytest.raises(everyfit.EveryfitError, match=r"worker at .* has everyfit 0\.0\.1"):
+        everyfit.run("butterflies", out=tmp_path / "run", scheduler=cluster.address)
+    cluster.client.run(pretend, everyfit.__version__)
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_run_stops_when_no_worker_returns(cluster, small, tmp_path, monkeypatch):
+    cluster.resize(1)
+    monkeypatch.setattr(product, "WORKER_SECONDS", 0.2)
+    after_the_first_result(monkeypatch, lambda: cluster.resize(0))
+    for _ in "in the run", "at its start":
+        with pytest.raises(everyfit.EveryfitError, match=r"no worker for 0\.2 s\. Start one"):
+            everyfit.run(**SMALL, out=tmp_path / "run", scheduler=cluster.address)
+        assert tasks_done(tmp_path / "run") >= 1
+    assert_same_tables(small, everyfit.run(**SMALL, out=tmp_path / "run").path)
+
+
+def test_a_task_that_kills_its_workers(cluster, cli):
+    def poison():
+        from everyfit.runner import remote
+
+        remote.perform = lambda *_: os._exit(1)
+
+    cluster.resize(4)
+    cluster.client.run(poison)
+    status, _, err = cli("count", "butterflies", "--limit", 1, "--scheduler", cluster.address)
+    assert status == 2
+    assert "4 workers died on one task" in err
+    assert "lower --memory" in err
+    assert [worker.wait(10) for worker in cluster.workers] == [1] * 4
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
+def test_a_scheduler_that_freezes(cluster, small, tmp_path, monkeypatch):
+    def freeze():
+        monkeypatch.setattr(product, "ANSWER_SECONDS", 0.3)
+        monkeypatch.setattr(product, "CONNECT_SECONDS", 0.3)
+        cluster.processes[0].send_signal(signal.SIGSTOP)
+
+    cluster.resize(1)
+    after_the_first_result(monkeypatch, freeze)
+    try:
+        with pytest.raises(everyfit.EveryfitError, match="does not answer"):
+            everyfit.run(**SMALL, out=tmp_path / "run", scheduler=cluster.address)
+    finally:
+        cluster.processes[0].send_signal(signal.SIGCONT)
+
+
+def test_a_run_does_not_outlive_the_scheduler(cluster, tmp_path):
+    cluster.resize(1)
+    client = start(*JOB[:4], "--out", tmp_path / "run", "--scheduler", cluster.address)
+    wait_for_tasks(client, tmp_path / "run", 1)
     cluster.processes[0].kill()
     _, err = client.communicate(timeout=120)
     assert client.returncode == 2
     assert "Finished tasks of a run are kept" in err
     assert "Traceback" not in err
-
-
-def test_a_worker_with_another_version_is_named(cluster, tmp_path):
-    cluster.add_workers(1, "--preload", "import everyfit; everyfit.__version__ = '0.0.1'")
-    with pytest.raises(everyfit.EveryfitError, match=r"worker at .* has everyfit 0\.0\.1"):
-        everyfit.run("butterflies", out=tmp_path / "run", scheduler=cluster.address)
-    assert not (tmp_path / "run").exists()
 
 
 def test_a_scheduler_that_does_not_answer(cli, monkeypatch):

@@ -62,16 +62,11 @@ class Threads:
 
     def close(self) -> None:
         self.solver.cancelled.set()
-        abandon(self._maps)
+        for results in self._maps:
+            with suppress(StoppedError):  # ends joblib's generator quietly, where closing it warns of unused results
+                results.throw(StoppedError())
         with self._change:
             self._change.wait_for(lambda: not self._running, GRACE)
-
-
-def abandon(maps: list[Generator[Any, None, None]]) -> None:
-    """End joblib's generators. An exception does that quietly, where closing one warns of unused results."""
-    for results in maps:
-        with suppress(StoppedError):
-            results.throw(StoppedError())
 
 
 @contextmanager
