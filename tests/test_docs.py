@@ -1,5 +1,6 @@
-"""The manual's examples work."""
+"""The manual's examples work, and print what it says they do."""
 
+import datetime
 import re
 import shlex
 import shutil
@@ -30,25 +31,97 @@ def run_page(name):
     return names
 
 
-def test_recipes(workplace):
-    names = run_page("docs/recipes.md")
-    hardest = names["hardest"].iloc[0]
-    assert hardest["solutions"] == everyfit.count("calendar", hardest["date"].date())
-    assert 0 < len(names["cornered"]) < names["all_year"]
-    assert everyfit.count("bears", names["challenges"]["board"].iloc[0]) == 1
+def run_commands(name, cli):
+    """What each of the page's commands prints, by the command as it is written there."""
+    printed = {}
+    for line in "".join(blocks(ROOT / name, "sh")).splitlines():
+        command, _, file = line.partition(" > ")
+        if (words := shlex.split(command, comments=True))[:1] == ["everyfit"]:
+            status, out, err = cli(*words[1:])
+            assert status == 0 and out, (line, err)
+            printed[shlex.join(words[1:])] = out
+            if file:
+                Path(file.split()[0]).write_text(out, encoding="utf-8")
+    return printed
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/hints.md", "docs/exercises.md"])
-def test_python_examples(workplace, page):
-    assert "everyfit" in run_page(page)
+def says(name, words):
+    return words in " ".join((ROOT / name).read_text(encoding="utf-8").split())
 
 
-def test_the_readmes_commands(workplace, cli):
-    lines = [
-        shlex.split(line, comments=True) for block in blocks(ROOT / "README.md", "sh") for line in block.splitlines()
+def test_the_readmes_commands(workplace, cli, calendar_run):
+    printed, targets = run_commands("README.md", cli), calendar_run.targets
+    today = datetime.date.today()
+    heading, board = printed["solve calendar"].split("\n", 1)
+    assert heading == f"{today:%a} {today.day} {today:%b}"
+    assert re.findall(r"\[(\w+)]", board) == [f"{today:%b}", str(today.day), f"{today:%a}"]
+    assert len(board.split()) == 50 and "_" not in board
+    count, _, board = printed["hint calendar 2026-04-08"].split("\n", 2)
+    assert count.startswith(f"{len(calendar_run.solutions(date='2026-04-08'))} solutions remain")
+    assert len({word for word in board.split() if word[0] not in "_["}) == 1
+    total = f"{targets['solutions'].sum():,} solutions"
+    assert printed["run calendar --out runs/calendar"].startswith(f"{total} of calendar for {len(targets):,} targets")
+    assert says("README.md", total) and says("README.md", f"{len(targets):,} dates")
+    assert printed["verify runs/calendar"].startswith(f"OK: no fault in the {total}")
+    assert printed["count pentominoes-6x10 --distinct"] == "2339\n"
+    builtin = (ROOT / "pipeline/everyfit/puzzles/builtin").glob("*.toml")
+    assert {line.split()[0] for line in printed["list"].splitlines()} == {path.stem for path in builtin}
+
+
+def test_the_readmes_program(workplace, capsys):
+    run_page("README.md")
+    out = capsys.readouterr().out
+    assert re.search(r"Apr +6 +Mon .* 97 ", out.splitlines()[1])
+    assert everyfit.count("calendar", "2026-04-08", placed=out[out.index("Solution for") :]) == 1
+
+
+def test_hints(workplace, cli, capsys, calendar_run):
+    printed = run_commands("docs/hints.md", cli)
+    [grid] = re.findall(r"```\n(_ .*?)```", (ROOT / "docs/hints.md").read_text(encoding="utf-8"), re.DOTALL)
+    left = everyfit.count("calendar", placed=grid)
+    assert printed["hint calendar --placed data/placed.txt"].startswith(f"{left} solutions remain")
+    assert everyfit.count("calendar", "today", placed=printed["hint calendar --format plain"]) > 0
+    run_page("docs/hints.md")
+    steps = re.findall(r"(\d+) solutions? remains?\. Next, place piece (\w+)", capsys.readouterr().out)
+    counts = [int(count) for count, _ in steps]
+    assert counts[0] == len(calendar_run.solutions(date="2026-04-08"))
+    assert counts == sorted(counts, reverse=True)
+    assert sorted(f"piece_{piece}" for _, piece in steps) == sorted(
+        calendar_run.solutions(target_id=0).filter(like="piece_")
+    )
+
+
+def test_exercises(workplace, capsys):
+    run_page("docs/exercises.md")
+    assert capsys.readouterr().out.splitlines() == [
+        "+-------+-------+",
+        "|   a   |   c   |",
+        "| c 1 B | b 2 c |",
+        "|   c   |   c   |",
+        "+-------+-------+",
     ]
-    commands = [line[1:] for line in lines if line[:1] == ["everyfit"]]
-    assert [cli(*command).status for command in commands] == [0] * len(commands) != []
+
+
+def test_recipes(workplace, capsys):
+    names = run_page("docs/recipes.md")
+    out, hardest = capsys.readouterr().out, names["hardest"].iloc[0]
+    assert re.search(r"2027-10-27 +Wed +129\n", out)
+    assert hardest["solutions"] == everyfit.count("calendar", hardest["date"].date()) == 129
+    assert 0 < len(names["cornered"]) < names["all_year"]
+    cornered = names["run"].solution(names["cornered"].iloc[0])
+    assert 0 in cornered.pieces["V"].cells and str(cornered) in out
+    board = names["challenges"]["board"].iloc[0]
+    assert everyfit.count("bears", board) == 1 and str(everyfit.solve("bears", board)) in out
+    assert re.search(r"\nWed .* 661\.0\n", out)  # the middle one of 6, 7 and 8 April
+
+
+def test_the_design_search_finds_what_the_page_says(workplace, cli):
+    ranking = run_commands("docs/design.md", cli)["design data/pool-a-puzzle-a-day.toml --out runs/pool"]
+    sets, complete, targets = re.findall(r"\d+", ranking.splitlines()[0])
+    _, _, solutions, fewest, most, pieces = ranking.splitlines()[2].split(maxsplit=5)
+    for cell in f"{sets}; {targets}", complete, f"`{pieces}`: {solutions} solutions, {fewest} to {most} a date":
+        assert says("docs/design.md", f"| {cell} |")
+    assert f"{everyfit.count('hardest.toml'):,}" == solutions
 
 
 @pytest.mark.parametrize(

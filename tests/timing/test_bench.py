@@ -5,6 +5,7 @@ import shutil
 import socket
 import sys
 
+import pandas as pd
 import pytest
 
 import everyfit
@@ -61,7 +62,19 @@ def test_a_quick_report(tmp_path, monkeypatch):
     for data in contents(result.path).values():
         assert str(tmp_path).encode() not in data and sys.executable.encode() not in data
     assert f" {socket.gethostname()} " not in page
-    assert everyfit.bench(result.path, compare=result.path, no_measure=True).differences == []
+
+    # In a copy whose times all differ, just the two counts that were changed are named.
+    other = shutil.copytree(result.path, tmp_path / "other")
+    table = pd.read_parquet(other / folder.TABLE, dtype_backend="pyarrow").set_index("key", drop=False)
+    rung = ladder[ladder.nodes.notna()].iloc[-1]
+    table.loc[rung.key, "nodes"] += 1
+    table.loc[stored.key, "solutions"] = "4937781"
+    table["times"] = [[1.0]] * len(table)
+    table.to_parquet(other / folder.TABLE, index=False)
+    assert everyfit.bench(result.path, compare=other, no_measure=True).differences == [
+        "calendar-run, everyfit: 4937780 solutions here, 4937781 in the other report",
+        f"{rung.key}: {rung.nodes:,.0f} nodes here, {rung.nodes + 1:,.0f} in the other report",
+    ]
 
 
 def test_a_report_is_replaced_only_when_asked(cli, earlier, measuring, made_up):

@@ -12,6 +12,11 @@ LOCATE = """([id, x, y]) => {
   const box = view.el.getBoundingClientRect();
   return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)];
 }"""
+# How many bars or squares the figure in a chart has.
+MARKS = """(id) => {
+  const view = Object.values(Bokeh.index).find((each) => each.el.parentNode.id === id);
+  return view.model.renderers.reduce((sum, renderer) => sum + renderer.data_source.get_length(), 0);
+}"""
 SHAPES = "(paths) => paths.map((path) => path.getAttribute('d'))"
 
 
@@ -94,9 +99,19 @@ def test_names_stay_text(visit):
     assert page.evaluate("window.broken") is None
 
 
-@pytest.mark.parametrize("name", ["limited", "random", "layers", "awkward-edges", "design"])
-def test_every_section_draws_its_charts_and_fits_a_phone(visit, name):
+@pytest.mark.parametrize(
+    ("name", "charts"),
+    [
+        ("limited", ["heatmap-wide", "heatmap-narrow", "histogram", "workers"]),
+        ("random", ["histogram", "workers"]),
+        ("layers", ["workers"]),
+        ("awkward-edges", ["workers"]),
+        ("design", ["histogram", "workers"]),
+    ],
+)
+def test_every_section_draws_its_charts_and_fits_a_phone(visit, name, charts):
     page = visit(name, PHONE)
-    assert page.locator(".chart .bk-Figure").count() == page.locator(".chart").count()
+    assert page.eval_on_selector_all(".chart", "(charts) => charts.map((chart) => chart.id)") == charts
+    assert [page.evaluate(MARKS, chart) > 0 for chart in charts] == [True] * len(charts)
     assert page.evaluate("document.scripts.length") == 4  # the data, two of Bokeh's and the page's own
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
