@@ -7,12 +7,14 @@ import shutil
 import sys
 from pathlib import Path
 
+import msgspec
 import pandas as pd
 import pytest
 import tomli_w
 
 import everyfit
 from everyfit.store import parts, tables
+from everyfit.store.records import read_record
 from everyfit.views.summary import run_summary
 from helpers import snapshot
 
@@ -142,6 +144,28 @@ def test_a_sound_run_of_format_1_is_left_alone(tiny, tmp_path):
     before = snapshot(out)
     everyfit.run(tiny, out=out)
     assert snapshot(out) == before
+
+
+def test_a_run_that_was_cut_differently_is_done_again_only_if_it_was_finished(tiny, run, monkeypatch):
+    right = answers(run)
+    unfinished = shutil.copytree(run, run.with_name("unfinished"))
+    (unfinished / "run.json").write_bytes(msgspec.structs.replace(read_record(run), complete=False).encode())
+    (run / FIRST).unlink()
+    monkeypatch.setattr("everyfit.runner.work.Work.fingerprint", "another")
+    assert everyfit.run(tiny, out=run).info["plan"] == "another"
+    assert (everyfit.verify(run), answers(run)) == ([], right)
+    with pytest.raises(everyfit.InputError, match="cut the work differently"):
+        everyfit.run(tiny, out=unfinished)
+
+
+def test_a_damaged_task_of_a_split_search_is_mended(tmp_path, monkeypatch):
+    monkeypatch.setattr("everyfit.runner.plan.TASK_CELLS", 30_000)
+    run = everyfit.run("soma", out=tmp_path, engine="search")
+    right, receipts = run.solutions(), tmp_path / "receipts.jsonl"
+    assert run.info["tasks"] > 2
+    receipts.write_bytes(receipts.read_bytes().replace(b'"task":1,', b'"task":2,'))
+    pd.testing.assert_frame_equal(everyfit.run("soma", out=tmp_path, engine="search").solutions(), right)
+    assert everyfit.verify(tmp_path) == []
 
 
 def test_spacing_and_line_ends_are_no_damage(run):
