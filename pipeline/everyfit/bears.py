@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from everyfit.arguments import checked
 from everyfit.engines.terrain import TerrainSolver
 from everyfit.engines.tree import ROOT
 from everyfit.errors import InputError
@@ -48,12 +49,14 @@ def _pieces() -> list[list[list[str | None]]]:
 pieces = _pieces()
 
 
+@checked
 def piece_rotation(piece: Piece) -> list[list[str | None]]:
     """The piece turned a quarter clockwise."""
     _size(piece, "piece")
     return [list(column) for column in zip(*reversed(piece), strict=True)]
 
 
+@checked
 def piece_rotations(piece: Piece) -> list[list[list[str | None]]]:
     """All four rotations, starting with no turn."""
     rotations = [[list(row) for row in piece]]
@@ -62,11 +65,13 @@ def piece_rotations(piece: Piece) -> list[list[list[str | None]]]:
     return rotations
 
 
+@checked
 def piece_fits(board: Board, piece: Piece, occupancy: Occupancy, rows_from_top: int, columns_from_left: int) -> bool:
     """Whether the piece, as it is turned, lies on the board, on free squares, and on ground that suits it."""
     return [rows_from_top, columns_from_left] in _places(board, occupancy, piece)
 
 
+@checked
 def fill_matrix(occupancy: Sequence[list[bool]], piece: Piece, rows_from_top: int, columns_from_left: int) -> None:
     """Mark the piece's squares as occupied, in place."""
     rows, cols = _size(occupancy, "occupancy")
@@ -77,6 +82,7 @@ def fill_matrix(occupancy: Sequence[list[bool]], piece: Piece, rows_from_top: in
         occupancy[row][col] = True
 
 
+@checked
 def solutions_for_piece(board: Board, occupancy: Occupancy, piece: Piece) -> list[Position]:
     """Every position in which the piece fits, sorted."""
     return sorted(
@@ -86,6 +92,7 @@ def solutions_for_piece(board: Board, occupancy: Occupancy, piece: Piece) -> lis
     )
 
 
+@checked
 def solutions(board: Board) -> list[list[Position]]:
     """Every solution as the positions of the six pieces, sorted."""
     solver, positions = _bears()

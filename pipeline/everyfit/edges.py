@@ -7,12 +7,14 @@ board is two arrays: `placed` has tile numbers, and `turns` rotation numbers fro
 import math
 import warnings
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from everyfit.api.solutions import stream
+from everyfit.arguments import checked
 from everyfit.engines.given import forcing
 from everyfit.engines.kinds import make_solver
 from everyfit.errors import InputError, plural
@@ -23,32 +25,33 @@ from everyfit.views.plain import tile_board
 __all__ = ["format_puzzle", "solutions", "solve", "tile_fits", "tile_rotations"]
 
 Label = TypeVar("Label", bound=Hashable)
-Tiles: TypeAlias = Mapping[int, Sequence[Any]]
-Matches: TypeAlias = Mapping[Any, Any] | Sequence[Sequence[Any]]
+Tiles: TypeAlias = Mapping[int, Sequence[Hashable]]
+Matches: TypeAlias = Mapping[Any, Hashable] | Sequence[Sequence[Hashable]]
+Grid: TypeAlias = Sequence[Sequence[int]] | NDArray[Any]
 Board: TypeAlias = tuple[NDArray[np.int64], NDArray[np.int64]]
 _MEMORY = 1 << 26
 
 
+@checked
 def tile_rotations(tile: Sequence[Label]) -> dict[int, list[Label]]:
     """The labels for each rotation number. 1 is the tile as given; each next is a quarter turn clockwise."""
-    if len(tile) != 4:
-        raise InputError(f"A tile has four labels, north, east, south and west, not {tile!r}.")
-    return {turns + 1: list(turned(tile, turns)) for turns in range(4)}
+    return {turns + 1: list(turned(_sides(tile), turns)) for turns in range(4)}
 
 
+@checked
 def tile_fits(
     position: Sequence[int],
     number: int,
     turn: int,
-    placed: ArrayLike,
-    turns: ArrayLike,
+    placed: Grid,
+    turns: Grid,
     tiles: Tiles,
     matches: Matches,
 ) -> bool:
     """Whether the tile, at (row, column), agrees with each neighbour that is there."""
     placed, turns = _board(placed, turns)
-    (row, col), (rows, cols) = position, placed.shape
-    if not (0 <= row < rows and 0 <= col < cols):
+    (row, col, *more), (rows, cols) = (*position, -1, -1), placed.shape
+    if len(more) != 2 or not (0 <= row < rows and 0 <= col < cols):
         raise InputError(f"The position {tuple(position)} is not on a board of {rows} rows and {cols} columns.")
     pairs = {pair for a, b in _pairs(matches) for pair in ((a, b), (b, a))}
     return all(
@@ -58,23 +61,20 @@ def tile_fits(
     )
 
 
-def solve(
-    tiles: Tiles, matches: Matches, placed: ArrayLike | None = None, turns: ArrayLike | None = None
-) -> Board | None:
+@checked
+def solve(tiles: Tiles, matches: Matches, placed: Grid | None = None, turns: Grid | None = None) -> Board | None:
     """The first solution as (placed, turns), or None. With no board to start from, the board is square."""
     return next(_solutions(tiles, matches, placed, turns, limit=1), None)
 
 
-def solutions(
-    tiles: Tiles, matches: Matches, placed: ArrayLike | None = None, turns: ArrayLike | None = None
-) -> list[Board]:
+@checked
+def solutions(tiles: Tiles, matches: Matches, placed: Grid | None = None, turns: Grid | None = None) -> list[Board]:
     """Every solution that keeps the tiles already placed. Swapping equal tiles makes no new one."""
     return list(_solutions(tiles, matches, placed, turns, limit=None))
 
 
-def format_puzzle(
-    placed: ArrayLike | None, turns: ArrayLike | None, tiles: Tiles, matches: Matches | None = None
-) -> str:
+@checked
+def format_puzzle(placed: Grid | None, turns: Grid | None, tiles: Tiles, matches: Matches | None = None) -> str:
     """The printed board. Given None for a board, it says that there is no solution, and why if that is plain."""
     if placed is None:
         side = math.isqrt(len(tiles))
@@ -91,22 +91,32 @@ def format_puzzle(
     return tile_board(placed.shape[0], placed.shape[1], shown)
 
 
+def _sides(tile: Sequence[Label]) -> Sequence[Label]:
+    if len(tile) != 4:
+        raise InputError(f"A tile has four labels, north, east, south and west, not {tile!r}.")
+    return tile
+
+
 def _pairs(matches: Matches) -> Sequence[Sequence[Any]]:
-    return list(matches.items()) if isinstance(matches, Mapping) else matches
+    pairs = list(matches.items() if isinstance(matches, Mapping) else matches)
+    if any(len(pair) != 2 for pair in pairs):
+        raise InputError("`matches` must be a dict, or a list of pairs of labels.")
+    return pairs
 
 
-def _board(placed: ArrayLike, turns: ArrayLike | None) -> Board:
-    numbers = np.array(placed, np.int64)
-    rotations = np.zeros_like(numbers) if turns is None else np.array(turns, np.int64)
-    if numbers.ndim != 2 or numbers.shape != rotations.shape:
-        raise InputError("`placed` and `turns` must be two-dimensional arrays of the same shape.")
-    return numbers, rotations
+def _board(placed: Grid, turns: Grid | None) -> Board:
+    with suppress(TypeError, ValueError):
+        numbers = np.array(placed, np.int64)
+        rotations = np.zeros_like(numbers) if turns is None else np.array(turns, np.int64)
+        if numbers.ndim == 2 and numbers.shape == rotations.shape:
+            return numbers, rotations
+    raise InputError("`placed` and `turns` must be two-dimensional arrays of whole numbers, of the same shape.")
 
 
 def _shown(tiles: Tiles, number: Any, turn: Any) -> list[Any]:
     if number not in tiles or turn not in range(1, 5):
         raise InputError(f"There is no tile {number} with rotation {turn}. Rotation numbers run from 1 to 4.")
-    return tile_rotations(tiles[number])[turn]
+    return list(turned(_sides(tiles[number]), int(turn) - 1))
 
 
 def _puzzle(tiles: Tiles, matches: Matches, shape: Sequence[int]) -> Edges:
@@ -131,7 +141,7 @@ def _puzzle(tiles: Tiles, matches: Matches, shape: Sequence[int]) -> Edges:
 
 
 def _solutions(
-    tiles: Tiles, matches: Matches, placed: ArrayLike | None, turns: ArrayLike | None, limit: int | None
+    tiles: Tiles, matches: Matches, placed: Grid | None, turns: Grid | None, limit: int | None
 ) -> Iterator[Board]:
     side = math.isqrt(len(tiles))
     placed, turns = _board(np.zeros((side, side)) if placed is None else placed, turns)
@@ -139,7 +149,7 @@ def _solutions(
         warnings.warn(
             f"No solution: {plural(len(tiles), 'tile')} cannot fill a board of {placed.shape[0]} by {placed.shape[1]}. "
             "For another size, give `placed` as zeros of that shape.",
-            stacklevel=3,
+            stacklevel=4,
         )
         return
     puzzle, numbers = _puzzle(tiles, matches, placed.shape), list(tiles)

@@ -117,3 +117,35 @@ def test_two_wrong_pieces_are_both_taken_back():
 def test_a_bad_grid_is_explained(grid, message):
     with pytest.raises(everyfit.InputError, match=message):
         everyfit.hint("calendar", DATE, placed=grid)
+
+
+V, I4 = [(4, 0), (5, 0), (6, 0), (6, 1), (6, 2)], [(4, 6), (5, 6), (6, 6), (7, 6)]
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [{"a": V, "b": I4}, {"a": V + I4}, {"_1": V, "_2": I4}, {"a": V, "V": I4}, {"V": V, "🟥": I4}],
+    ids=lambda pieces: " ".join(pieces),
+)
+def test_pieces_in_letters_of_ones_own_are_known_by_shape(pieces):
+    own, named = (everyfit.hint("calendar", DATE, placed=with_cells(**each)) for each in (pieces, {"V": V, "I4": I4}))
+    assert own == named
+
+
+def test_a_shape_that_settles_nothing_is_explained():
+    with pytest.raises(everyfit.InputError, match="may be any of 3, 4, 5, 6"):
+        everyfit.count("bears", "WWWL/LWLL/WWWW/WLLL", placed="a a _ _\na _ _ _\n_ _ _ _\n_ _ _ _")
+    with pytest.raises(everyfit.InputError, match="shape of I4, which is on the board already"):
+        everyfit.count("calendar", DATE, placed=with_cells(I4=I4, a=[(2, 0), (2, 1), (2, 2), (2, 3)]))
+
+
+@pytest.mark.parametrize("symbol", ["V", "7", "a"])
+def test_a_board_may_be_typed_over_even_where_a_digit_covers_its_own_label(symbol):
+    covered = [(2, 6), (3, 6), (4, 6), (4, 5), (4, 4)]
+    rows = [row.split() for row in everyfit.puzzle_text("calendar").split('"""')[1].strip().splitlines()]
+    for row, col in covered:
+        rows[row][col] = symbol
+    expected = everyfit.count("calendar", DATE, placed=with_cells(V=covered))
+    assert everyfit.count("calendar", DATE, placed="\n".join(map(" ".join, rows))) == expected > 0
+    rows[0][3] = rows[3][0] = rows[7][4] = "."
+    assert everyfit.count("calendar", placed="\n".join(map(" ".join, rows))) == expected

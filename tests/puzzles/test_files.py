@@ -27,6 +27,7 @@ def packing(board, pieces, more=""):
     [
         "\ufeff" + CALENDAR.replace("\n", "\r\n"),
         CALENDAR.replace('kind = "packing"', 'Kind = " PACKING "').replace("[pieces]", "[Pieces]"),
+        f"```toml\n{CALENDAR}```\n",
         CALENDAR.replace("   ", "\t").replace("\n1\t", "\n\n  1\t"),
         CALENDAR.replace('"###./..##"', '"# # # . / . . # #"').replace('"##/##/.#"', '" ## / ## / .# "'),
         CALENDAR.replace('"Sun Mon Tue Wed Thu Fri Sat"', '"Sun, Mon, Tue, Wed, Thu, Fri, Sat"'),
@@ -49,7 +50,7 @@ def test_puzzle_files_as_people_save_them(write, text):
         (packing("2x2", 'A = """\n ##\n##\n"""'), "indented unevenly"),
         (packing("##\\n##\\n\\n##\\n##", 'A = "##"'), "has layers"),
         (packing("##|##\\n##|##", 'A = "##"'), "has layers"),
-        (packing("2x3", 'A = "111/100"'), "'0' would be a cell"),
+        (packing("2x3", 'A = "###/#00"'), "'0' would be a cell"),
         (packing("2x2", 'A = ".."'), "no cells in piece 'A'"),
         (packing("# #/##", 'A = "##/##"'), "a row has a space inside it"),
         (packing("2x2", '"a b" = "##/##"'), "Use one word"),
@@ -66,6 +67,7 @@ def test_puzzle_files_as_people_save_them(write, text):
         ),
         ("#" * 2_000_000, "Too many bytes"),
         ('kind = "packing"\nboard = "2x2"\npieces = "pentominos"', "Did you mean 'pentominoes'"),
+        ("kind = \u201cpacking\u201d", "left double quotation mark: type a plain one"),
         ('kind = "packng"', "Did you mean 'packing'"),
         ('kind = "packing"\nboard = 2x2', "not valid TOML.*line 2"),
         ('kind = "edges"\nboard = "1x1"\ntiles = ["a b c"]', "Tile 1 needs 4 labels"),
@@ -118,6 +120,7 @@ def test_a_label_can_say_its_group(write):
         json.dumps([list(A), list(B)]),
         json.dumps([A, B]),
         json.dumps({"boards": [A, B]}),
+        "// mine\n" + json.dumps({"boards": [A, B]}),
         json.dumps(rows(A)) + "\n" + json.dumps([list(row) for row in rows(B)]),
     ],
 )
@@ -140,6 +143,7 @@ def test_boards_as_people_keep_them(write, text):
         ('[["LLWL", "OWL", "WLWWW", "WWWL"]]', "line 1: The rows have"),
         ("LLWLO/WLO/WLWW/WWWL", "line 1: The rows have"),
         ('[\n["LLWL",', "not valid JSON"),
+        (f"{A},{B}X", "line 1: 'X'"),
         ("", "has no boards"),
     ],
 )
@@ -154,6 +158,8 @@ def test_a_bad_board_is_reported_with_its_line(write, tmp_path, text, message):
     [
         lines(TILES, " "),
         lines(["NESW", *TILES]),
+        "```\n2x2\n" + lines([[f"{n}:", *tile] for n, tile in enumerate(TILES, 1)], " ") + "```\n",
+        "".join(f"Tile {n}) {', '.join(tile)}\n" for n, tile in enumerate(TILES, 1)),
         "2\n" + lines(TILES, "\t"),
         lines([[n, *tile] for n, tile in enumerate(TILES, 1)]),
         lines(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from everyfit.arguments import checked
 from everyfit.errors import InputError, option
 from everyfit.puzzles.library import PathLike
 from everyfit.store.parquet import read_parquet
@@ -33,6 +34,7 @@ class Bench:
         return frame
 
 
+@checked
 def bench(
     out: PathLike,
     quick: bool = False,

@@ -4,6 +4,7 @@ import logging
 from typing import Literal, Unpack, overload
 
 from everyfit.api.options import Options, When, load, narrow
+from everyfit.arguments import checked
 from everyfit.engines.given import solver_with
 from everyfit.engines.kinds import make_solver
 from everyfit.puzzles.library import PathLike
@@ -35,6 +36,7 @@ def count(
     progress: bool = False,
     **options: Unpack[Options],
 ) -> Estimate: ...
+@checked
 def count(
     puzzle: PathLike,
     when: When = None,

@@ -1,9 +1,11 @@
 """`everyfit.design`."""
 
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Unpack, overload
 
 from everyfit.api.options import Options
 from everyfit.api.runs import store
+from everyfit.arguments import checked
+from everyfit.errors import InputError, option
 from everyfit.puzzles.library import PathLike
 from everyfit.runner.work import Design
 
@@ -11,16 +13,49 @@ if TYPE_CHECKING:
     from everyfit.store.reading import Run
 
 
+@overload
 def design(
     puzzle: PathLike,
     out: PathLike | None = None,
     *,
+    top: int | None = None,
+    pick: None = None,
     overwrite: bool = False,
     progress: bool = False,
     **options: Unpack[Options],
-) -> "Run":
+) -> "Run": ...
+@overload
+def design(
+    puzzle: PathLike,
+    out: PathLike | None = None,
+    *,
+    top: int | None = None,
+    pick: int | str,
+    overwrite: bool = False,
+    progress: bool = False,
+    **options: Unpack[Options],
+) -> str: ...
+@checked
+def design(
+    puzzle: PathLike,
+    out: PathLike | None = None,
+    *,
+    top: int | None = None,
+    pick: int | str | None = None,
+    overwrite: bool = False,
+    progress: bool = False,
+    **options: Unpack[Options],
+) -> "Run | str":
     """Count every set of the puzzle's pieces that has the right area, on every target.
 
-    See the result's `designs`, `ranking` and `pick`.
+    See the result's `designs`, `ranking` and `pick`. With `top`, its ranking has only that many sets. With
+    `pick`, a rank or names, the result is that set's puzzle file instead.
     """
-    return store(Design, puzzle, {**options, "out": out}, overwrite, progress)
+    if top is not None and top < 0:
+        raise InputError(f"{option('top')} cannot be {top}.")
+    run = store(Design, puzzle, {**options, "out": out}, overwrite, progress)
+    if pick is not None:
+        return run.pick(pick)
+    if top is not None:
+        run.ranking = run.ranking.head(int(top))
+    return run

@@ -8,6 +8,7 @@ import numpy as np
 
 from everyfit.api.options import Options, When, load, narrow
 from everyfit.api.solutions import describe, stream
+from everyfit.arguments import checked
 from everyfit.engines.given import solver_with
 from everyfit.engines.placements import Placements
 from everyfit.errors import InputError, plural
@@ -17,7 +18,7 @@ from everyfit.puzzles.placed import Lying, read_placed
 from everyfit.puzzles.symbols import symbols
 from everyfit.runner.counting import count_job
 from everyfit.views.plain import grid
-from everyfit.views.solution import Solution
+from everyfit.views.solution import Solution, presenter
 
 
 @dataclass(frozen=True)
@@ -33,17 +34,33 @@ class Hint:
         return grid(self.board) + "\n"
 
     def __str__(self) -> str:
-        return f"{self.message}\n{grid(self.board)}"
+        return f"{self.message}\n{self.board if self.board._coloured else grid(self.board)}"
 
 
-def hint(puzzle: PathLike, when: When = None, *, placed: PathLike | None = None, **options: Unpack[Options]) -> Hint:
+@checked
+def hint(
+    puzzle: PathLike,
+    when: When = None,
+    *,
+    placed: PathLike | None = None,
+    format: str = "plain",
+    svg: PathLike | None = None,
+    **options: Unpack[Options],
+) -> Hint:
     """How many solutions remain, and one more piece.
 
     `placed` is a file, or text of several lines, with a grid of the pieces on the board and `_` for empty cells.
+    `format` and `svg` are for the hint's board, as in `solve`.
     """
+    show = presenter(format, svg)
+    found = _hint(puzzle, when, placed, options)
+    return replace(found, board=show(found.board))
+
+
+def _hint(puzzle: PathLike, when: When, placed: PathLike | None, options: Options) -> Hint:
     job, settings = load(puzzle, options)
-    today = narrow(job, when, "today").seeded()
-    job, pieces = (today, []) if placed is None else read_placed(placed, narrow(job, when).seeded(), today)
+    job = narrow(job, when, "today" if placed is None else None).seeded()
+    job, pieces = (job, []) if placed is None else read_placed(placed, job, or_today=True)
     job, memory = job.but(limit=None), settings.memory_bytes
     solver = solver_with(job, pieces, memory)
     if solver.targets.size != 1:

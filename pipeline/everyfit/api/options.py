@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from everyfit.errors import InputError
 from everyfit.puzzles.job import Job, load_job
@@ -12,7 +12,7 @@ from everyfit.puzzles.terrain import Terrain
 from everyfit.puzzles.when import parse_when
 from everyfit.runner.settings import Settings, parse_settings
 
-When = str | datetime.date | None
+When = Annotated[str | datetime.date | None, "or whatever prints as one, such as a numpy date"]
 
 
 class Options(TypedDict, total=False):
@@ -26,6 +26,8 @@ class Options(TypedDict, total=False):
     flip: bool | None
     no_flip: bool | None
     distinct: bool | None
+    match: str | Sequence[Sequence[str | int]] | None
+    border: str | int | None
     board: str | Sequence[Sequence[str]] | None
     boards: PathLike | Sequence[Any] | None
     random: int | None
@@ -48,7 +50,7 @@ def narrow(job: Job, when: When, default: When = None) -> Job:
     """The job for the one target that `when` names. `default` is for a calendar with no choice made."""
     puzzle, options = job.puzzle, job.options
     if when is None and isinstance(puzzle, Packing) and puzzle.calendar and not options.where:
-        when = default if len(puzzle.groups) == 2 + bool(puzzle.calendar.weekday) else None
+        when = default
     if when is None:
         return job
     if options.where or options.boards or options.random or options.all_boards:

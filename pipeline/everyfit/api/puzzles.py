@@ -1,5 +1,6 @@
 """The built-in puzzles."""
 
+from everyfit.arguments import checked
 from everyfit.puzzles.documents import choose, read_text, read_toml
 from everyfit.puzzles.library import BUILT_IN
 
@@ -9,6 +10,7 @@ def list_puzzles() -> dict[str, str]:
     return {name: read_toml(path)["description"] for name, path in BUILT_IN.items()}
 
 
+@checked
 def puzzle_text(name: str) -> str:
     """A built-in puzzle's file, to start your own from."""
     return read_text(BUILT_IN[choose(name, BUILT_IN, "built-in puzzle")])

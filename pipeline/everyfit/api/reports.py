@@ -4,12 +4,14 @@ import os
 from pathlib import Path
 
 from everyfit.api.results import open_run
+from everyfit.arguments import checked
 from everyfit.errors import InputError
 from everyfit.puzzles.library import PathLike
 from everyfit.store.records import LOCK, RECEIPTS, RUN_FILE, TABLES, WORK
 from everyfit.views.saving import check_ending, save
 
 
+@checked
 def report(folder: PathLike, out: PathLike) -> Path:
     """Write a run's report, one HTML page that works offline, and return its path."""
     run, path = open_run(folder)._stored, Path(out).expanduser()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from everyfit.arguments import checked
 from everyfit.checks.faults import contradiction, find_faults
 from everyfit.errors import IncompleteRunWarning, InputError, option
 from everyfit.puzzles.library import PathLike
@@ -13,6 +14,7 @@ from everyfit.store.reading import Run
 from everyfit.store.records import RUN_FILE
 
 
+@checked
 def open_run(folder: PathLike) -> Run:
     """A stored run. An unfinished one opens with an `IncompleteRunWarning`, and has `complete` false."""
     run = Run(Path(folder).expanduser())
@@ -22,18 +24,26 @@ def open_run(folder: PathLike) -> Run:
         message = (
             f"The run in {run.path} is unfinished, so its tables are incomplete. The command that began it finishes it."
         )
-        warnings.warn(message, IncompleteRunWarning, stacklevel=2)
+        warnings.warn(message, IncompleteRunWarning, stacklevel=3)
     return run
 
 
+@checked
 def verify(folder: PathLike) -> list[str]:
     """Check a run from its tables alone. Returns a sentence for each fault, so an empty list is a pass."""
     return find_faults(Path(folder).expanduser())
 
 
-def export(folder: PathLike, limit: int | None = 1, *, where: Mapping[str, Any] | Sequence[str] | None = None) -> str:
-    """Up to `limit` solutions of each target as plain grids; None gives them all."""
-    return "".join(grids(folder, limit, where))
+@checked
+def export(
+    folder: PathLike,
+    limit: int | None = 1,
+    *,
+    where: Mapping[str, Any] | Sequence[str] | None = None,
+    all: bool = False,
+) -> str:
+    """Up to `limit` solutions of each target as plain grids; None, or `all`, gives them all."""
+    return "".join(grids(folder, None if all else limit, where))
 
 
 def grids(folder: PathLike, limit: int | None, where: Mapping[str, Any] | Sequence[str] | None) -> Iterator[str]:

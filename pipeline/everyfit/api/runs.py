@@ -1,10 +1,12 @@
 """`everyfit.run`."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from everyfit.api.options import Options
-from everyfit.errors import InputError
+from everyfit.arguments import checked
+from everyfit.errors import InputError, option
 from everyfit.puzzles.job import load_job
 from everyfit.puzzles.library import PathLike
 from everyfit.runner.running import complete_run
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from everyfit.store.reading import Run
 
 
+@checked
 def run(
     puzzle: PathLike,
     out: PathLike | None = None,
@@ -32,8 +35,8 @@ def run(
 
 def store(kind: type[Work], puzzle: PathLike, options: dict[str, Any], overwrite: bool, progress: bool) -> "Run":
     job, settings = load_job(puzzle, options)
-    if not isinstance(settings.get("out"), str | Path) or not str(settings["out"]).strip():
-        raise InputError("Give the folder for the tables with --out DIR.")
+    if not isinstance(settings.get("out"), str | os.PathLike) or not str(settings["out"]).strip():
+        raise InputError(f"Give the folder for the tables with {option('out', 'DIR')}.")
     out = Path(settings["out"]).expanduser()
     complete_run(kind, job, out, parse_settings(settings, progress), overwrite)
     from everyfit.store.reading import Run

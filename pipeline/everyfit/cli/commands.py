@@ -3,10 +3,11 @@
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 from typer import Argument, Context, Option
+from typer.core import TyperCommand, TyperGroup
 
 import everyfit
 from everyfit.cli import options as o
@@ -14,10 +15,27 @@ from everyfit.cli.bench import bench
 from everyfit.cli.options import keywords
 from everyfit.errors import plural
 
-if TYPE_CHECKING:
-    from everyfit.views.solution import Solution
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+class Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _bare_flags(super().get_params(ctx))
+
+
+class Commands(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _bare_flags(super().get_params(ctx))
+
+
+def _bare_flags(params: list[Any]) -> list[Any]:
+    """Typer's help would show a type after a flag, as if it took a value."""
+    for param in params:
+        if getattr(param, "is_flag", False):
+            param.metavar = ""
+    return params
+
+
+app = typer.Typer(cls=Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+command = app.command(cls=Command)
 
 
 class Format(StrEnum):
@@ -47,20 +65,7 @@ def _fail(message: str) -> NoReturn:
     raise typer.Exit(1)
 
 
-def _show(board: "Solution", plain: str | None, svg: Path | None) -> None:
-    if svg:
-        board.svg(svg)
-    if plain:
-        print(plain)
-        return
-    from rich.console import Console
-
-    from everyfit.views.terminal import coloured
-
-    Console().print(coloured(board), soft_wrap=True)
-
-
-@app.command()
+@command
 def run(
     context: Context,
     puzzle: o.Puzzle,
@@ -77,6 +82,8 @@ def run(
     solvable: o.Solvable = None,
     exactly: o.Exactly = None,
     all_boards: o.AllBoards = None,
+    match: o.Match = None,
+    border: o.Border = None,
     engine: o.Engine = None,
     no_prune: o.NoPrune = None,
     jobs: o.Jobs = None,
@@ -90,7 +97,7 @@ def run(
     print(run_summary(stored))
 
 
-@app.command()
+@command
 def count(
     context: Context,
     puzzle: o.Puzzle,
@@ -110,6 +117,8 @@ def count(
     solvable: o.Solvable = None,
     exactly: o.Exactly = None,
     all_boards: o.AllBoards = None,
+    match: o.Match = None,
+    border: o.Border = None,
     engine: o.Engine = None,
     no_prune: o.NoPrune = None,
     jobs: o.Jobs = None,
@@ -120,7 +129,7 @@ def count(
     print(everyfit.count(**keywords(context), progress=True))
 
 
-@app.command()
+@command
 def solve(
     context: Context,
     puzzle: o.Puzzle,
@@ -137,26 +146,20 @@ def solve(
     seed: o.Seed = None,
     solvable: o.Solvable = None,
     exactly: o.Exactly = None,
+    match: o.Match = None,
+    border: o.Border = None,
     engine: o.Engine = None,
     no_prune: o.NoPrune = None,
     memory: o.Memory = None,
 ) -> None:
     """Print one solution; for a calendar, today's unless told otherwise."""
-    from everyfit.api.options import load, narrow
-    from everyfit.api.solutions import solve_job
-
-    job, settings = load(puzzle, keywords(context, "puzzle", "when", "index", "format", "svg"))
-    solution = solve_job(narrow(job, " ".join(when) if when else None, "today"), index, settings.memory_bytes)
+    solution = everyfit.solve(**keywords(context))
     if solution is None:
-        _fail(
-            f"No solution has the index {index}; they count from 0, and `count` says how many there are."
-            if index
-            else " ".join(["No solution.", *job.puzzle.doubts()])
-        )
-    _show(solution, solution.grid() if format is Format.plain else None, svg)
+        raise typer.Exit(1)
+    print(solution)
 
 
-@app.command()
+@command
 def hint(
     context: Context,
     puzzle: o.Puzzle,
@@ -167,18 +170,19 @@ def hint(
     where: o.Where = None,
     no_flip: o.NoFlip = None,
     board: o.Board = None,
+    match: o.Match = None,
+    border: o.Border = None,
     jobs: o.Jobs = None,
     memory: o.Memory = None,
 ) -> None:
     """Say how many solutions remain, and show one more piece."""
-    result = everyfit.hint(**keywords(context, "format", "svg"))
-    print(result.message)
-    _show(result.board, result.grid().rstrip("\n") if format is Format.plain else None, svg)
+    result = everyfit.hint(**keywords(context))
+    print(result)
     if not result.remaining:
         raise typer.Exit(1)
 
 
-@app.command()
+@command
 def design(
     context: Context,
     puzzle: o.Puzzle,
@@ -204,7 +208,7 @@ def design(
     print(design_summary(result, top) if pick is None else result.pick(pick).rstrip())
 
 
-@app.command()
+@command
 def verify(folder: o.Folder) -> None:
     """Check a run from its tables alone."""
     if faults := everyfit.verify(folder):
@@ -213,7 +217,7 @@ def verify(folder: o.Folder) -> None:
     print(f"OK: no fault in the {plural(everyfit.open_run(folder).info['solutions'], 'solution')} of {folder}.")
 
 
-@app.command()
+@command
 def export(
     folder: o.Folder,
     limit: Annotated[int, Option(metavar="N", help="Solutions for each target.")] = 1,
@@ -226,7 +230,7 @@ def export(
     sys.stdout.writelines(grids(folder, None if everything else limit, where))
 
 
-@app.command()
+@command
 def report(
     folder: o.Folder,
     out: Annotated[Path, Option(metavar="FILE", help="The HTML page to write.", show_default=False)],
@@ -235,10 +239,10 @@ def report(
     print(everyfit.report(folder, out))
 
 
-app.command()(bench)
+command(bench)
 
 
-@app.command("list")
+@app.command("list", cls=Command)
 def list_puzzles(
     name: Annotated[str | None, Argument(help="Print this puzzle's file, to start your own from.")] = None,
 ) -> None:

@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
-TARGETS, BOARDS, METHOD, MACHINE = (
+TARGETS, BOARDS, TILES, METHOD, MACHINE = (
     "Targets",
     "Boards, for bears and other terrain puzzles",
+    "Tiles",
     "Method",
     "Machine",
 )
@@ -64,6 +65,14 @@ Solvable = Annotated[
 ]
 Exactly = Annotated[int | None, Option(metavar="K", help="Draw only boards with K solutions.", rich_help_panel=BOARDS)]
 AllBoards = Annotated[bool | None, Option("--all-boards", help="The census of every board.", rich_help_panel=BOARDS)]
+
+Match = Annotated[
+    str | None,
+    Option(
+        metavar="RULE", help="Which labels meet: same, case (a meets A) or sign (3 meets -3).", rich_help_panel=TILES
+    ),
+]
+Border = Annotated[str | None, Option(metavar="LABEL", help="What the outside must show.", rich_help_panel=TILES)]
 
 Engine = Annotated[
     str | None,

@@ -16,6 +16,7 @@ from everyfit.puzzles.terrain import SEPARATORS, Terrain
 HEADERS = ("board", "boards", "grid", "terrain")
 # A comment, a name before a colon or an equals sign, and a heading such as "Board 2".
 NOTES = re.compile(r"(?im)^[ \t\"]*#(?![,;\t]).*|[ \t]#[ \t].*|^[^,;\t\n:=]*[:=]|^(?:board|grid) *\d+ *$")
+COMMENTS = re.compile(r"(?m)^[ \t]*(?:#|//).*")
 log = logging.getLogger("everyfit")
 
 
@@ -25,8 +26,9 @@ def read_boards(path: Path, puzzle: Terrain) -> tuple[str, ...]:
     limits.check(text.count("\n") // lines_each, limits.TARGETS, "boards")
     limits.check(sum(map(text.upper().count, puzzle.letters)) // len(puzzle.board.words), limits.TARGETS, "boards")
     try:
-        is_json = text.lstrip().startswith(("[", "{"))
-        boards = tuple(_from_json(text, puzzle) if is_json else _from_lines(text, puzzle))
+        bare = COMMENTS.sub("", text)
+        is_json = bare.lstrip().startswith(("[", "{"))
+        boards = tuple(_from_json(bare, puzzle) if is_json else _from_lines(text, puzzle))
     except InputError as error:
         raise InputError(f"{path}, {error}") from None
     if not boards:
@@ -110,10 +112,10 @@ def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
     if start == len(rows) and rows and not any(name in titles[-1] for name in HEADERS):
         _parse(puzzle, rows[-1][0], "".join(rows[-1][1]))
     if column is None and start < len(rows):
-        whole = [
-            at for at, field in enumerate(rows[start][1]) if len(bare(field)) == cells and looks_like_ground(field)
-        ]
-        column = whole[0] if len(whole) == 1 and any(map(bool, rows[start][1][1:])) else None
+        # A second board on the line, even one with a slip in it, must not be taken for a remark.
+        first = rows[start][1]
+        whole = [at for at, field in enumerate(first) if abs(len(bare(field)) - cells) < 3 and looks_like_ground(field)]
+        column = whole[0] if len(whole) == 1 and len(bare(first[whole[0]])) == cells and any(first[1:]) else None
     grid: list[str] = []
     lines: list[int] = []
     for line, fields in rows[start:]:

@@ -1,6 +1,7 @@
 """Reading the files that users write, and checking their keys and types."""
 
 import csv
+import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,10 +11,12 @@ from typing import Any, TypeAlias, TypeVar
 import msgspec
 
 from everyfit import limits
-from everyfit.errors import InputError, suggest
+from everyfit.errors import InputError, option, suggest
 
 Document: TypeAlias = dict[str, Any]
 Schema = TypeVar("Schema", bound=msgspec.Struct)
+OPTIONS = "the options"
+FENCE = re.compile(r"(?m)^```\w*[ \t]*$")  # around what was copied from a chat or a README
 
 
 def fold(word: str) -> str:
@@ -31,22 +34,28 @@ def read_text(path: Path, limit: int = limits.FILE_BYTES) -> str:
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it with the UTF-8 encoding.") from None
     limits.check(len(text), limit, f"bytes in {path}")
-    return text
+    return FENCE.sub("", text)
 
 
 def read_toml(path: Path) -> Document:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
+        pasted = re.search("[\xa0\u2018\u2019\u201c\u201d]", text)
+        why = f" It has a {unicodedata.name(pasted[0]).lower()}: type a plain one." if pasted else ""
+        raise InputError(f"{path} is not valid TOML: {error}.{why}") from None
 
 
 def table_rows(text: str) -> Iterator[tuple[int, list[str]]]:
     """The number and fields of each line that has any, split at tabs, semicolons or commas."""
-    for number, line in enumerate(text.splitlines(), 1):
+    lines = text.splitlines()
+    # The mark that most lines have comes first, since another may be part of a field.
+    marks = sorted("\t;,", key=lambda mark: -sum(mark in line.strip() for line in lines[:100]))
+    for number, line in enumerate(lines, 1):
         if line.lower().startswith("sep="):  # a spreadsheet's note to itself
             continue
-        separator = next((mark for mark in "\t;," if mark in line.strip()), "|" if "|" in line else ",")
+        separator = next((mark for mark in marks if mark in line.strip()), "|" if "|" in line else ",")
         try:
             fields = [field.strip() for field in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
         except csv.Error as error:
@@ -78,10 +87,13 @@ def tidy_keys(table: Mapping[str, Any], known: Iterable[str], where: str) -> Doc
     return tidied
 
 
-def validate(table: Mapping[str, Any], schema: type[Schema], where: str) -> Schema:
+def validate(table: Mapping[str, Any], schema: type[Schema], where: str = OPTIONS) -> Schema:
     try:
         return msgspec.convert(tidy_keys(table, schema.__struct_fields__, where), schema, strict=False)
     except msgspec.ValidationError as error:
         problem, _, key = str(error).replace("`int`", "a whole number").partition(" - at `$.")
+        if where == OPTIONS and key:
+            name = re.split(r"\W", key)[0]
+            raise InputError(f"{option(name)} cannot be {table.get(name)!r:.60}. {problem}.") from None
         place = f"{where}, `{key}" if key else where
         raise InputError(f"In {place}: {problem}.") from None

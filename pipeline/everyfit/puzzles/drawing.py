@@ -1,4 +1,4 @@
-"""Drawings of boards and pieces."""
+"""Plain drawings of boards and pieces. Stored runs hold them, so their meaning is fixed; see typed.py."""
 
 import math
 import re
@@ -64,32 +64,4 @@ def _parse_rows(text: str, what: str) -> tuple[Point, dict[Point, str]]:
     limits.check(len(words), limits.CELLS, f"cells in {what}")
     for word in words.values():
         limits.check(len(word), limits.NAME_LENGTH, f"letters in a label of {what}")
-        if len(word) > 1 and set(word) <= set("#."):
-            raise InputError(
-                f"In {what}, a row has a space inside it, so spaces separate the cells and {word!r} would be "
-                "one cell. Put a space between all cells or between none, and use '.' for a gap."
-            )
-    _check_meaning(text, spaced, set(words.values()), what)
     return box, words
-
-
-def _check_meaning(text: str, spaced: bool, symbols: set[str], what: str) -> None:
-    """Refuse the drawings that look like another shape than the one they would be read as."""
-    lines = [line for line in text.expandtabs().splitlines() if line.strip(" |")]
-    indents = [len(line) - len(line.lstrip()) for line in lines]
-    longest = max((len(line.split()) for line in lines), default=0)
-    # Labels may be aligned to the right, so among spaced cells only a short row is in doubt.
-    if any(
-        by > min(indents) and (not spaced or len(line.split()) < longest)
-        for line, by in zip(lines, indents, strict=True)
-    ):
-        raise InputError(f"The rows of {what} are indented unevenly, but a space is no gap. Draw each gap as '.'.")
-    heights = {len(block.strip().splitlines()) for block in re.split(r"\n\s*\n", text.strip())}
-    stacked = re.search(r"\n\s*\n", text.strip()) and "|" not in text and len(heights) == 1 and heights != {1}
-    if stacked or ("/" not in text and sum("|" in line.strip(" |") for line in lines) > 1):
-        raise InputError(
-            f"It seems that {what} has layers. Draw all rows of one layer, then a '|', then the next. "
-            "If it is flat, leave out the empty lines."
-        )
-    if len(symbols) == 2 and (gap := symbols & {"0", "-", "_"}) and not spaced:
-        raise InputError(f"In {what}, {gap.pop()!r} would be a cell. Draw each gap as '.'.")

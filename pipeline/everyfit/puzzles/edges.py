@@ -1,20 +1,21 @@
 """Edge-matching puzzles: square tiles fill a grid, and touching edges must match."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
 from everyfit import limits
-from everyfit.errors import InputError, plural
-from everyfit.puzzles.documents import Document, choose, validate
+from everyfit.errors import InputError, option, plural
+from everyfit.puzzles.documents import Document, choose, fold, validate
 from everyfit.puzzles.drawing import parse_drawing
 from everyfit.puzzles.geometry import TURNS, Form, Motion
 from everyfit.puzzles.model import Piece, Puzzle, PuzzleFile
 
 Label = TypeVar("Label")
 SIDES = ((0, -1, 0), (0, 0, 1), (0, 1, 0), (0, 0, -1))  # north, east, south, west
+MINUS = "-\u2212\u2013"  # as typed, and as word processors set it
 
 
 class EdgesFile(PuzzleFile):
@@ -48,8 +49,30 @@ class Edges(Puzzle):
         if len(self.pieces) != len(self.board.words):
             raise InputError(
                 f"No solution is possible: the board has {plural(len(self.board.words), 'cell')}, but the "
-                f"puzzle has {plural(len(self.pieces), 'tile')}."
+                f"puzzle has {plural(len(self.pieces), 'tile')}. {' '.join(self._strangers())}".strip()
             )
+
+    def _strangers(self) -> list[str]:
+        tiles = [piece.form[0][1] for piece in self.pieces]
+        return [
+            f"Tile {self.pieces[at].name}, {' '.join(tiles[at])!r}, shares no label with another. Is it a title?"
+            for at in strangers(tiles)[:1]
+        ]
+
+    def warnings(self) -> list[str]:
+        uses = Counter(label for piece in self.pieces for label in piece.form[0][1])
+        words = [label for label in uses if not _signed(label)[1].isdecimal()]
+        found = self._strangers() if len(self.pieces) == len(self.board.words) else []
+        if len(words) == 1 == uses[words[0]]:
+            found.append(f"All labels are numbers but one, {words[0]!r}, which is taken as it stands.")
+        for rule in () if "match" in self.document else ("sign", "case"):
+            pairs = sorted(pair for pair in _parse_pairs(rule, set(uses)) if pair[0] != pair[1])
+            if 2 * len(pairs) >= len(uses):
+                found.append(
+                    f"Only equal labels meet. If {pairs[0][1]} is to meet {pairs[0][0]}, write "
+                    f'match = "{rule}" in a puzzle file, or give {option("match", rule)}.'
+                )
+        return found
 
     @property
     def outside(self) -> int:
@@ -88,6 +111,33 @@ class Edges(Puzzle):
         return [mismatch] if mismatch else [] if self.pieces[0].rotate else ["Rotation is off."]
 
 
+def strangers(tiles: Sequence[Sequence[str]]) -> list[int]:
+    """The few tiles, if any, that have no label in common with the rest, even by sign or case."""
+    bare = [{fold(_signed(label)[1]) for label in tile} for tile in tiles]
+    uses = Counter(label for tile in bare for label in tile)
+    found = [at for at, tile in enumerate(bare) if all(uses[label] == 1 for label in tile)]
+    return found if 2 * len(found) < len(tiles) else []
+
+
+def _signed(label: str) -> tuple[bool, str]:
+    """Whether it has a minus sign, before or after it, and the rest."""
+    return label.strip(MINUS) != label, label.strip(MINUS + "+")
+
+
+def _by_case(label: str, other: str) -> bool:
+    """Both Blue and BLUE meet blue. A label with no letters, such as 0, meets itself."""
+    return other == label.swapcase() or other == label.lower() != label
+
+
+def _by_sign(label: str, other: str) -> bool:
+    """Both 3 and +3 meet -3, and 0 meets itself."""
+    (minus, rest), (other_minus, other_rest) = _signed(label), _signed(other)
+    return rest == other_rest and (minus != other_minus or rest == "0")
+
+
+RULES: dict[str, Callable[[str, str], bool]] = {"same": str.__eq__, "case": _by_case, "sign": _by_sign}
+
+
 def split_labels(given: str | list[str | int], number: int, what: str) -> tuple[str, ...]:
     if isinstance(given, str):
         words = [word for word in re.split(r"[\s,;]+", given) if word]
@@ -103,12 +153,11 @@ def split_labels(given: str | list[str | int], number: int, what: str) -> tuple[
 def _parse_pairs(match: str | list[str | list[str | int]], labels: set[str]) -> frozenset[tuple[str, str]]:
     if isinstance(match, list):
         listed = [split_labels(pair, 2, "Each pair in `match`") for pair in match]
-    elif choose(match, ("same", "case"), "match") == "same":
-        listed = [(label, label) for label in labels]
     else:
-        # Both Blue and BLUE meet blue. A label with no letters, such as 0, meets itself.
-        listed = [(label, other) for label in labels for other in (label.swapcase(), label.lower()) if other != label]
-        listed += [(label, label) for label in labels if label.swapcase() == label]
+        meets, kin = RULES[choose(match, RULES, "match")], defaultdict(list)
+        for label in labels:
+            kin[_signed(label)[1].upper().casefold()].append(label)
+        listed = [(label, other) for alike in kin.values() for label in alike for other in alike if meets(label, other)]
     return frozenset(pair for a, b in listed if a in labels and b in labels for pair in ((a, b), (b, a)))
 
 

@@ -49,13 +49,13 @@ class Group:
             return self.labels.index(text)
         if self.numbers and re.fullmatch(r"-?[0-9]{1,9}", text) and int(text) in self.numbers:
             return self.numbers.index(int(text))
-        for same in fold, _unaccented:
+        for same in fold, unaccented:
             if len(matches := [index for index, label in enumerate(self.labels) if same(label) == same(text)]) == 1:
                 return matches[0]
         return None
 
 
-def _unaccented(word: str) -> str:
+def unaccented(word: str) -> str:
     return "".join(letter for letter in unicodedata.normalize("NFD", fold(word)) if not unicodedata.combining(letter))
 
 
@@ -100,9 +100,13 @@ def parse_groups(given: Mapping[str, str | list[str | int]], board: Drawing) -> 
     return tuple(groups)
 
 
-def _parse_labels(name: str, given: str | list[str | int]) -> tuple[str, ...]:
+def split_group(given: str | list[str | int]) -> tuple[str, ...]:
     words = re.split(r"[,;]?\s+|[,;]", given) if isinstance(given, str) else [str(word).strip() for word in given]
-    labels = tuple(filter(None, words))
+    return tuple(filter(None, words))
+
+
+def _parse_labels(name: str, given: str | list[str | int]) -> tuple[str, ...]:
+    labels = split_group(given)
     limits.check(len(labels), limits.CELLS - 1, f"labels in {name!r}")
     if fold(name) in (*COLUMNS, "date", "") or fold(name).startswith("piece_"):
         raise InputError(f"A group of targets cannot be named {name!r}: the tables use that name.")

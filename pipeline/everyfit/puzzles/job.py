@@ -12,16 +12,18 @@ import msgspec
 import numpy as np
 
 from everyfit import limits
-from everyfit.errors import InputError
+from everyfit.errors import InputError, option
 from everyfit.puzzles.boardfile import board_text, read_boards
 from everyfit.puzzles.documents import Document, choose, fold, tidy_keys, validate
 from everyfit.puzzles.library import PathLike, beside, load_puzzle, locate, parse_puzzle, read_document
 from everyfit.puzzles.model import Puzzle
+from everyfit.puzzles.packing import Packing
 from everyfit.puzzles.terrain import Terrain
 from everyfit.puzzles.when import Where, parse_where, where_pairs
 
 ENGINES = ("auto", "sweep", "search", "pieces")
 SOURCES = ("board", "boards", "random", "all_boards")
+RULES = ("match", "border")  # of tiles; they become part of the puzzle
 SETTINGS = (
     "out",
     "jobs",
@@ -45,7 +47,7 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     weights: dict[str, Annotated[float, msgspec.Meta(ge=0)]] = {}
 
 
-KEYS = (*Options.__struct_fields__, "board", "flip", "no_flip", "no_prune", *SETTINGS)
+KEYS = (*Options.__struct_fields__, "board", "flip", "no_flip", "no_prune", *RULES, *SETTINGS)
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,13 @@ class Job:
         """The job with a seed of its own, if it draws boards and was given none."""
         needs_seed = self.options.random and self.options.seed is None
         return self.but(seed=int.from_bytes(os.urandom(4))) if needs_seed else self
+
+    def unsettled(self) -> list[str]:
+        """The names of the labels in which the chosen targets may differ."""
+        options = self.options
+        if isinstance(self.puzzle, Packing):
+            return [group.name for group in self.puzzle.groups if options.where.get(group.name, group.labels)[1:]]
+        return [] if 1 in (len(options.boards), options.random) else self.puzzle.label_names
 
     def to_record(self) -> Document:
         return {"job": msgspec.to_builtins(self.options), "puzzle": self.puzzle.document}
@@ -82,14 +91,17 @@ def load_job(source: PathLike, given: Mapping[str, Any]) -> tuple[Job, Document]
     ):
         path, options = _read_job_file(path, document, options)
         document = read_document(path)
-    flip = validate({"flip": options.pop("flip", True)}, _Flip, "the options").flip
-    puzzle = load_puzzle(document, path, flip)
+    flip = _switch("flip", options.pop("flip", True))
+    puzzle = load_puzzle(document, path, flip, {key: options.pop(key) for key in RULES if key in options})
     settings = {key: options.pop(key) for key in SETTINGS if key in options}
     return Job(puzzle, _parse_options(puzzle, options)), settings
 
 
-class _Flip(msgspec.Struct):
-    flip: bool
+def _switch(key: str, value: Any) -> bool:
+    try:
+        return msgspec.convert(value, bool, strict=False)
+    except msgspec.ValidationError:
+        raise InputError(f"{option(key)} is true or false, not {value!r:.40}.") from None
 
 
 def _tidy(table: Mapping[str, Any], where: str, extra: tuple[str, ...] = ()) -> Document:
@@ -99,7 +111,7 @@ def _tidy(table: Mapping[str, Any], where: str, extra: tuple[str, ...] = ()) -> 
     }
     for key in "flip", "prune":
         if f"no_{key}" in options:
-            options[key] = not validate({"flip": options.pop(f"no_{key}")}, _Flip, f"no_{key}").flip
+            options[key] = not _switch(f"no_{key}", options.pop(f"no_{key}"))
     return options
 
 
@@ -123,28 +135,30 @@ def _read_job_file(path: Path, document: Document, overrides: Document) -> tuple
 def _parse_options(puzzle: Puzzle, given: Document) -> Options:
     sources = [key for key in SOURCES if given.get(key) is not None and given[key] is not False]
     drawing = [key for key in ("seed", "solvable", "exactly", "weights") if given.get(key, False) is not False]
-    flags = [f"--{key.replace('_', '-')}" for key in sources + drawing]
+    flags = [option(key) for key in sources + drawing]
     if flags and not isinstance(puzzle, Terrain):
         raise InputError(f"{flags[0]} is for terrain puzzles such as bears, and {puzzle.name} is {puzzle.kind}.")
     if len(sources) > 1:
         raise InputError(f"Give one source of boards, not both {flags[0]} and {flags[1]}.")
     if drawing and sources != ["random"]:
-        raise InputError(f"{flags[len(sources)]} goes with --random N.")
+        raise InputError(f"{flags[len(sources)]} goes with {option('random', 'N')}.")
     given["where"] = parse_where(puzzle, given.get("where", {}))
     given["engine"] = choose(str(given.get("engine", "auto")), ENGINES, "engine")
     if re.search(r"\.\w+$", str(given.get("board", ""))):
-        raise InputError(f"--board takes one board. For a file, use --boards {given['board']}.")
+        raise InputError(f"{option('board')} takes one board. For a file, use {option('boards', given['board'])}.")
     if isinstance(puzzle, Terrain):
         given["boards"] = _parse_boards(puzzle, [given.pop("board")] if "board" in given else given.get("boards"))
-    options = validate(given, Options, "the options")
+    options = validate(given, Options)
     if isinstance(puzzle, Terrain):
         options = msgspec.structs.replace(options, weights=_parse_weights(puzzle, options.weights))
         if options.all_boards:
             limits.check(len(puzzle.grounds) ** len(puzzle.board.words), limits.CENSUS_BOARDS, "boards for a census")
         if options.distinct and options.exactly is not None:
-            raise InputError("--exactly counts all of a board's solutions, so it does not go with --distinct.")
+            raise InputError(
+                f"{option('exactly')} counts all of a board's solutions, so it does not go with {option('distinct')}."
+            )
         if options.solvable and options.exactly == 0:
-            raise InputError("No board is both --solvable and has --exactly 0 solutions.")
+            raise InputError(f"No board goes with both {option('solvable', True)} and {option('exactly', 0)}.")
     return options
 
 
@@ -153,7 +167,10 @@ def _parse_boards(puzzle: Terrain, given: Any) -> tuple[str, ...]:
         return ()
     if isinstance(given, str | os.PathLike):
         if not os.path.exists(Path(given).expanduser()):  # noqa: PTH110 (false for a name too long to be a file)
-            raise InputError(f"There is no file {str(given)[:200]!r}. --boards takes a file, and --board one board.")
+            raise InputError(
+                f"There is no file {str(given)[:200]!r}. "
+                f"{option('boards')} takes a file, and {option('board')} one board."
+            )
         return read_boards(Path(given).expanduser(), puzzle)
     if not hasattr(given, "__len__") or not len(given):
         raise InputError("`boards` must be a file, or a list of at least one board.")

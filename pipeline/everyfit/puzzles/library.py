@@ -1,17 +1,19 @@
 """Finding a puzzle by name or path, and parsing it by its kind."""
 
+import logging
 import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
 
-from everyfit.errors import InputError, suggest
+from everyfit.errors import InputError, option, suggest
 from everyfit.puzzles.documents import Document, choose, fold, read_toml, tidy_keys
 from everyfit.puzzles.edges import EdgesFile, parse_edges
 from everyfit.puzzles.model import Puzzle
 from everyfit.puzzles.packing import PackingFile, parse_packing
 from everyfit.puzzles.terrain import TerrainFile, parse_terrain
 from everyfit.puzzles.tilefile import read_tiles, tiles_document
+from everyfit.puzzles.typed import plain_document
 
 PathLike: TypeAlias = str | os.PathLike[str]
 BUILT_IN = {
@@ -23,6 +25,8 @@ KINDS: dict[str, Callable[[Document], Puzzle]] = {
     "edges": parse_edges,
 }
 KEYS = dict.fromkeys(key for file in (PackingFile, TerrainFile, EdgesFile) for key in file.__struct_fields__)
+TILE_FILES = (".csv", ".tsv", ".txt")
+log = logging.getLogger("everyfit")
 
 
 def locate(puzzle: PathLike, folder: Path = Path()) -> Path:
@@ -36,27 +40,40 @@ def locate(puzzle: PathLike, folder: Path = Path()) -> Path:
 
 
 def read_document(path: Path) -> Document:
-    return tiles_document(path) if path.suffix.lower() in (".csv", ".tsv", ".txt") else read_toml(path)
+    return tiles_document(path) if path.suffix.lower() in TILE_FILES else read_toml(path)
 
 
 def parse_puzzle(document: Document) -> Puzzle:
+    """From a plain document, such as a run holds. It logs nothing."""
     if "kind" not in document:
         raise InputError(f"The puzzle needs a `kind` at the top of its file: {', '.join(KINDS)}.")
     return KINDS[choose(str(document["kind"]), KINDS, "kind")](document)
 
 
-def load_puzzle(document: Document, path: Path, flip: bool = True) -> Puzzle:
-    """The puzzle in a file's document, with all that it refers to read in."""
+def load_puzzle(document: Document, path: Path, flip: bool, rules: Document) -> Puzzle:
+    """The puzzle in a file's document, with all that it refers to read in. `rules` for tiles override the file's."""
     try:
         document = {"name": path.stem} | tidy_keys(document, KEYS, "the puzzle")
+        if rules and "tiles" not in document:
+            raise InputError(f"{option(next(iter(rules)))} is for puzzles of tiles, such as butterflies.")
         if isinstance(tiles := document.get("tiles"), str):
             lines = [line for line in tiles.splitlines() if line.strip()]
-            document["tiles"] = lines if len(lines) > 1 else read_tiles(beside(path, tiles))[0]
+            document["tiles"] = lines if len(lines) > 1 else list(read_tiles(beside(path, tiles))[0].values())
         if not flip and "tiles" not in document:
             document = _without_flips(document)
-        return parse_puzzle(document)
-    except InputError as error:
+        puzzle = parse_puzzle(plain_document(document | rules))
+    except (InputError, RecursionError) as error:
         raise InputError(f"{path.name}: {error}") from None
+    if path.suffix.lower() in TILE_FILES and not rules:
+        log.info(
+            "%s has only tiles, so equal labels match and the border is free. %s and %s say otherwise.",
+            path.name,
+            option("match"),
+            option("border"),
+        )
+    for warning in puzzle.warnings():
+        log.warning("%s: %s", path.name, warning)
+    return puzzle
 
 
 def beside(path: Path, named: str) -> Path:

@@ -49,6 +49,7 @@ class Piece:
     count: int = 1
     flip: bool = True
     rotate: bool = True
+    drawn: tuple[str, ...] = field(default=(), compare=False)  # the word in each cell of its drawing
 
     @property
     def copies(self) -> list[str]:
@@ -135,6 +136,10 @@ class Puzzle(ABC):
     @abstractmethod
     def check_size(self) -> None:
         """Raise if the pieces are too many or too few for the board. A pool for `design` is not asked."""
+
+    def warnings(self) -> list[str]:
+        """Sentences on what the file seems to mean and does not say. They are logged when a file is read."""
+        return []
 
     def doubts(self) -> list[str]:
         """Sentences on what may be why there is no solution."""

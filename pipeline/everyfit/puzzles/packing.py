@@ -6,12 +6,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from everyfit.errors import InputError, suggest
-from everyfit.puzzles.calendar import MONTHS, WEEKDAYS, Calendar, english, find_calendar
+from everyfit.puzzles.calendar import MONTHS, WEEKDAYS, Calendar, Match, english, find_calendar, match_name
 from everyfit.puzzles.documents import Document, validate
 from everyfit.puzzles.drawing import parse_drawing
 from everyfit.puzzles.groups import Group, parse_groups
 from everyfit.puzzles.model import Category, Codes, Column, Labels, Puzzle, PuzzleFile
-from everyfit.puzzles.pieces import check_area, parse_pieces, restrictions
+from everyfit.puzzles.pieces import parse_pieces, restrictions
+from everyfit.puzzles.slips import check_area, ignored_colours
 
 
 class PackingFile(PuzzleFile):
@@ -27,8 +28,15 @@ class Packing(Puzzle):
     groups: tuple[Group, ...]
     calendar: Calendar | None
 
+    @property
+    def labelled(self) -> set[int]:
+        return {cell for group in self.groups for cell in group.cells}
+
     def check_size(self) -> None:
-        check_area(self, len(self.groups))
+        check_area(self, self.labelled, len(self.groups))
+
+    def warnings(self) -> list[str]:
+        return ignored_colours(self, self.labelled)
 
     def doubts(self) -> list[str]:
         return restrictions(self)
@@ -44,25 +52,24 @@ class Packing(Puzzle):
     def target_facts(self, codes: Codes) -> dict[str, Column]:
         return self.calendar.facts(codes) if self.calendar else {}
 
-    def position(self, index: int, word: str | int) -> int | None:
-        """Where a word stands in a group. A calendar also knows English names, and months by number."""
-        found = self.groups[index].find(word)
-        if found is None and self.calendar:
-            for unit, names in (self.calendar.month, MONTHS), (self.calendar.weekday, WEEKDAYS):
-                if unit and unit.group == index:
-                    numeric = names is MONTHS and str(word).strip().isdecimal() and len(str(word)) < 9
-                    number = int(word) if numeric else english(str(word), names)
-                    return unit.numbers.index(number) if number in unit.numbers else None
-        return found
+    def match(self, index: int, word: str | int) -> Match | None:
+        """Where a word stands in a group. A calendar also knows its months and weekdays by name."""
+        if (found := self.groups[index].find(word)) is not None:
+            return Match(found)
+        units = ((self.calendar.month, MONTHS), (self.calendar.weekday, WEEKDAYS)) if self.calendar else ()
+        for unit, names in units:
+            if unit and unit.group == index:
+                return match_name(str(word).strip(), self.groups[index], unit, names)
+        return None
 
     def require(self, index: int, word: str | int) -> int:
-        found, group = self.position(index, word), self.groups[index]
+        found, group = self.match(index, word), self.groups[index]
         if found is None:
             span = f"It runs from {group.labels[0]} to {group.labels[-1]}."
             raise InputError(
                 f"Unknown {group.name} {word!r}. {span if group.numbers else suggest(str(word), group.labels)}"
             )
-        return found
+        return found.position
 
     def _positions(self, labels: Labels) -> list[int]:
         return [self.require(index, labels[group.name]) for index, group in enumerate(self.groups)]

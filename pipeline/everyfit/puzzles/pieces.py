@@ -7,7 +7,7 @@ import msgspec
 
 from everyfit import limits
 from everyfit.errors import InputError
-from everyfit.puzzles.documents import choose, fold, validate
+from everyfit.puzzles.documents import choose, validate
 from everyfit.puzzles.drawing import parse_drawing
 from everyfit.puzzles.geometry import to_form
 from everyfit.puzzles.model import Piece, Puzzle
@@ -30,7 +30,6 @@ SETS = {
         "Z": "##./.#./.##",
     },
 }
-PUZZLE_KEYS = ("flip", "rotate", "board", "kind", "description", "targets")
 
 
 class PieceTable(msgspec.Struct):
@@ -65,8 +64,6 @@ def parse_pieces(
     pieces = []
     for name, value in given.items():
         what = f"piece {name!r}"
-        if fold(name) in PUZZLE_KEYS:
-            raise InputError(f"`{name}` stands below [pieces], so it reads as a piece. Move it to the top.")
         spec = validate(value if isinstance(value, dict) else {"shape": value}, PieceTable, what)
         words = parse_drawing(spec.shape, what).words
         try:
@@ -74,23 +71,9 @@ def parse_pieces(
         except InputError as error:
             raise InputError(f"In {what}: {error}") from None
         may_flip, may_rotate = (a if a is not None else b for a, b in ((spec.flip, flip), (spec.rotate, rotate)))
-        pieces.append(Piece(name.strip(), form, spec.count, may_flip, may_rotate))
+        pieces.append(Piece(name.strip(), form, spec.count, may_flip, may_rotate, tuple(words.values())))
     limits.check(sum(len(piece.form) for piece in pieces), 4 * limits.CELLS, "cells in the pieces")
     return tuple(pieces)
-
-
-def check_area(puzzle: Puzzle, uncovered: int) -> None:
-    area, cells = sum(shape.copies * shape.area for shape in puzzle.shapes), len(puzzle.board.words)
-    if area != cells - uncovered:
-        board = f"{cells - uncovered} to cover ({cells}, less {uncovered} left open)" if uncovered else cells
-        sizes = ", ".join(
-            f"{piece.name} {len(piece.form)}" + (f" x {piece.count}" if piece.count > 1 else "")
-            for piece in puzzle.pieces
-        )
-        raise InputError(
-            f"No solution is possible: the pieces have an area of {area} cells, but the board has {board}. "
-            f"The pieces' areas are: {sizes}."
-        )
 
 
 def restrictions(puzzle: Puzzle) -> list[str]:

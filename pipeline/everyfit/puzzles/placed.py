@@ -1,11 +1,14 @@
 """A grid of the pieces that are already on the board."""
 
+import logging
 import os
 import re
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from everyfit.errors import InputError, plural, suggest
+from everyfit.errors import InputError, option, plural, suggest
 from everyfit.puzzles.documents import fold, read_text, table_rows
 from everyfit.puzzles.geometry import islands, to_form
 from everyfit.puzzles.job import Job
@@ -13,8 +16,10 @@ from everyfit.puzzles.library import PathLike
 from everyfit.puzzles.model import Puzzle
 from everyfit.puzzles.packing import Packing
 from everyfit.puzzles.symbols import EMPTY, symbols
+from everyfit.puzzles.when import parse_where
 
 BLANKS = (".", "x", "")
+log = logging.getLogger("everyfit")
 
 
 class Lying(NamedTuple):
@@ -25,10 +30,10 @@ class Lying(NamedTuple):
     cells: tuple[int, ...]
 
 
-def read_placed(source: PathLike, job: Job, default: Job | None = None) -> tuple[Job, list[Lying]]:
+def read_placed(source: PathLike, job: Job, or_today: bool = False) -> tuple[Job, list[Lying]]:
     """The pieces in a file, or in text of several lines, and the job for the one target that they are for.
 
-    Where the job leaves the target open, the cells that the grid leaves open choose it, or else `default`.
+    Where the job leaves the target open, the cells that the grid leaves open choose it, or else perhaps today.
     """
     is_text = isinstance(source, str) and "\n" in source
     text, name = (str(source), "the grid") if is_text else (read_text(Path(source).expanduser()), os.fspath(source))
@@ -36,7 +41,7 @@ def read_placed(source: PathLike, job: Job, default: Job | None = None) -> tuple
     try:
         words = _read_grid(text, puzzle)
         if isinstance(puzzle, Packing) and puzzle.groups:
-            job = _choose_target(puzzle, words, job, default or job)
+            job = _choose_target(puzzle, words, job, or_today)
         return job, _find_pieces(puzzle, words, _open_cells(job))
     except InputError as error:
         raise InputError(f"In {name}: {error}") from None
@@ -64,7 +69,7 @@ def _read_grid(text: str, puzzle: Puzzle) -> dict[int, str]:
         if len(words) < needed or any(words[cols:]):
             raise InputError(
                 f"line {line} has {len(words)} cells, and the board has {cols} in a row. "
-                f"Write '{EMPTY}' for an empty cell; `--format plain` prints such a grid."
+                f"Write '{EMPTY}' for an empty cell; {option('format', 'plain')} prints such a grid."
             )
         grid |= {row * cols + col: word for col, word in enumerate(words[:cols])}
     return grid
@@ -83,7 +88,7 @@ def _is_open(word: str, label: str, words: dict[int, str], puzzle: Puzzle) -> bo
     return word == label and list(words.values()).count(word) % area != 0
 
 
-def _choose_target(puzzle: Packing, words: dict[int, str], job: Job, default: Job) -> Job:
+def _choose_target(puzzle: Packing, words: dict[int, str], job: Job, or_today: bool) -> Job:
     where = dict(job.options.where)
     for group in puzzle.groups:
         chosen = where.get(group.name, list(group.labels))
@@ -92,13 +97,19 @@ def _choose_target(puzzle: Packing, words: dict[int, str], job: Job, default: Jo
             for label, cell in zip(group.labels, group.cells, strict=True)
             if words[cell] and _is_open(words[cell], label, words, puzzle)
         ]
+        # Among the labels of a board that was typed over, the open cell is the one marked in another way.
+        shown = [
+            label for label in shown if fold(words[group.cells[group.labels.index(label)]]) != fold(label)
+        ] or shown
         if len(shown) == 1 and shown[0] not in chosen:
             raise InputError(
                 f"the grid leaves {group.name} {shown[0]} open, but the target has {', '.join(chosen)}. "
                 f"Check the date, or write '{EMPTY}' for an empty cell."
             )
-        if len(chosen) > 1:
-            where[group.name] = shown if len(shown) == 1 else default.options.where.get(group.name, chosen)
+        if len(shown) == 1:
+            where[group.name] = shown
+        elif len(chosen) > 1 and or_today and puzzle.calendar and not job.options.where:
+            where[group.name] = parse_where(puzzle, {"date": "today"}).get(group.name, chosen)
         if len(where.setdefault(group.name, list(group.labels))) > 1:
             raise InputError(f"no one {group.name} is left open. Mark its cell with '.', or give the target.")
     return job.but(where=where)
@@ -121,50 +132,128 @@ def _where(puzzle: Puzzle, cell: int) -> str:
     return f"layer {layer + 1}, " * (puzzle.board.box[0] > 1) + f"row {row + 1}, column {col + 1}"
 
 
+class Drawn(NamedTuple):
+    """The cells of a grid that have one word, or the words for one piece."""
+
+    word: str
+    cells: list[int]
+    labels: list[int]  # further cells where the word, such as 7, is the cell's own label and may be just that
+
+
 def _find_pieces(puzzle: Puzzle, words: dict[int, str], open_cells: dict[int, str]) -> list[Lying]:
+    """A word that names a piece must have its shape, unless the grid is in letters or digits of the user's own."""
+    owners = dict(puzzle.columns) | {piece.name: index for index, piece in enumerate(puzzle.pieces)}
+    found = _sort_words(puzzle, words, open_cells)
+    own_letters = any(key not in owners for key in found)
+    lying: list[Lying] = []
+    by_shape: list[tuple[Drawn, InputError | None]] = []
+    for key, drawn in found.items():
+        try:
+            if key in owners:
+                lying += _by_name(puzzle, key, owners[key], drawn, set(found), open_cells)
+            else:
+                by_shape.append((drawn, None))
+        except InputError as error:
+            if fold(drawn.word) == fold(key) and not own_letters:
+                raise
+            by_shape.append((drawn, error))
+    for drawn, fault in sorted(by_shape, key=lambda pair: pair[1] is not None):
+        try:
+            lying += _by_shape(puzzle, drawn, lying, open_cells)
+        except InputError as error:
+            raise fault or error from None
+    return sorted(lying, key=lambda each: each.cells)
+
+
+def _sort_words(puzzle: Puzzle, words: dict[int, str], open_cells: dict[int, str]) -> dict[str, Drawn]:
+    """What is not an empty cell, by the name of its piece, or by itself if it names none."""
     board = puzzle.board
-    drawn = {cell: re.sub(r"^.*:", "", word) for cell, word in zip(board.cells, board.words.values(), strict=True)}
-    covered: dict[str, list[int]] = {}
+    labels = {cell: re.sub(r"^.*:", "", word) for cell, word in zip(board.cells, board.words.values(), strict=True)}
+    uses = Counter(board.words.values())
+    cells: dict[str, list[int]] = {}
+    doubtful: dict[str, list[int]] = {}
     for cell, word in words.items():
         name, plain = _piece_named(word, puzzle), fold(word).strip("[]")
-        if cell not in drawn or cell in open_cells:
-            if plain in (*BLANKS, EMPTY):
-                continue
-            if cell in open_cells and plain == fold(open_cells[cell]):
-                if name and word == open_cells[cell]:
-                    covered.setdefault(name, []).append(~cell)  # a digit: the label, or else a piece's cell
-                continue
-        if name:
-            covered.setdefault(name, []).append(cell)
-        elif cell in drawn and word and plain in BLANKS:
+        own_label = cell in labels and plain == fold(labels[cell])
+        if (cell not in labels or cell in open_cells) and plain in BLANKS:
+            continue
+        if own_label and name and (cell in open_cells or uses[board.words[board.point(cell)]] == 1):
+            doubtful.setdefault(name, []).append(cell)
+        elif not name and word and plain in BLANKS:
             raise InputError(
                 f"{_where(puzzle, cell)} is marked {word!r}, but the target does not leave it open. "
                 f"Check the date, or write '{EMPTY}'."
             )
-        elif plain not in (EMPTY, "", "#", fold(drawn.get(cell, ""))):
+        elif name or not (own_label or plain in (EMPTY, "", "#")):
+            cells.setdefault(name or word, []).append(cell)
+    # A lone label is a piece only if that has one cell, and the grid shows no other labels.
+    shown = [cell for cell in labels if words[cell] == labels[cell] != "#" and cell not in open_cells]
+    for piece in puzzle.pieces:
+        for name in {piece.name, *piece.copies} - cells.keys():
+            if len(piece.form) == 1 and shown and doubtful.get(name) == shown:
+                cells[name] = doubtful.pop(name)
+    return {key: Drawn(words[found[0]], found, doubtful.get(key, [])) for key, found in cells.items()}
+
+
+def _by_name(
+    puzzle: Puzzle, name: str, index: int, drawn: Drawn, named: set[str], open_cells: dict[int, str]
+) -> list[Lying]:
+    piece = puzzle.pieces[index]
+    cells = drawn.cells + drawn.labels * bool(len(drawn.cells) % len(piece.form))
+    names, copies = [name], [cells]
+    if name not in piece.copies:
+        names, copies = [copy for copy in piece.copies if copy not in named], _apart(puzzle, cells)
+        if len(copies) > len(names):
+            raise InputError(f"there are more of {name} than the puzzle's {piece.count}.")
+    found = [Lying(name, index, tuple(sorted(cells))) for name, cells in zip(names, copies, strict=False)]
+    for lying in found:
+        _check_piece(puzzle, lying, open_cells)
+    return found
+
+
+def _by_shape(puzzle: Puzzle, drawn: Drawn, lying: list[Lying], open_cells: dict[int, str]) -> list[Lying]:
+    """Wooden pieces have no names. One letter may stand for several that do not touch, as a colour does."""
+    whole = drawn.cells + [cell for cell in drawn.labels if cell not in open_cells]
+    parts = next(([cells] for cells in (whole, drawn.cells) if _fitting(puzzle, cells)), _apart(puzzle, drawn.cells))
+    found: list[Lying] = []
+    for cells in parts:
+        what, fitting = f"{drawn.word!r} at {_where(puzzle, min(cells))}", _fitting(puzzle, cells)
+        taken = {each.name for each in lying + found}
+        spare = [(name, index) for name, index in puzzle.columns if index in fitting and name not in taken]
+        if not fitting:
+            advice = " ".join([suggest(drawn.word, (name for name, _ in puzzle.columns)), *puzzle.doubts()])
             raise InputError(
-                f"{word!r} at {_where(puzzle, cell)} is no piece. {suggest(word, (name for name, _ in puzzle.columns))}"
+                f"{what} is no piece, by name or by its shape of {plural(len(cells), 'cell')}. Write '{EMPTY}' for "
+                f"an empty cell. {advice}"
             )
-    owners = dict(puzzle.columns) | {piece.name: index for index, piece in enumerate(puzzle.pieces)}
-    spare = [[name for name in piece.copies if name not in covered or piece.count == 1] for piece in puzzle.pieces]
-    lying = []
-    for name, cells in covered.items():
-        piece, sure = puzzle.pieces[owners[name]], [cell for cell in cells if cell >= 0]
-        if sure and len(sure) % len(piece.form):
-            sure = [cell if cell >= 0 else ~cell for cell in cells]
-        copies = [sure] if sure else []
-        if name not in piece.copies:
-            copies = [[board.cell(point) for point in island] for island in islands(map(board.point, sure))]
-            if len(copies) > len(spare[owners[name]]):
-                raise InputError(f"there are more of {name} than the puzzle's {piece.count}.")
-        for copy, cells in enumerate(copies):
-            column = name if name in piece.copies else spare[owners[name]][copy]
-            lying.append(Lying(column, owners[name], tuple(sorted(cells))))
-            _check_piece(puzzle, lying[-1], drawn, open_cells)
-    return lying
+        if not spare:
+            raise InputError(
+                f"{what} has the shape of {puzzle.pieces[fitting[0]].name}, which is on the board already."
+            )
+        if len({frozenset(puzzle.forms[index]) for _, index in spare}) > 1:
+            names = ", ".join(name for name, _ in spare[:12])
+            raise InputError(f"{what} is no piece's name, and its shape may be any of {names}. Write its name.")
+        found.append(Lying(*spare[0], tuple(sorted(cells))))
+        _check_piece(puzzle, found[-1], open_cells)
+        log.info("By its shape, %s is piece %s.", what, found[-1].name)
+    return found
 
 
-def _check_piece(puzzle: Puzzle, lying: Lying, drawn: dict[int, str], open_cells: dict[int, str]) -> None:
+def _apart(puzzle: Puzzle, cells: list[int]) -> list[list[int]]:
+    return [list(map(puzzle.board.cell, island)) for island in islands(map(puzzle.board.point, cells))]
+
+
+def _fitting(puzzle: Puzzle, cells: Iterable[int]) -> list[int]:
+    """The pieces that can have this outline."""
+    outline = to_form((puzzle.board.point(cell), ()) for cell in cells)
+    return [
+        at
+        for at, forms in enumerate(puzzle.forms)
+        if any(to_form((point, ()) for point, _ in form) == outline for form in forms)
+    ]
+
+
+def _check_piece(puzzle: Puzzle, lying: Lying, open_cells: dict[int, str]) -> None:
     symbol, piece = symbols(puzzle)[0][lying.name], puzzle.pieces[lying.piece]
     name = f"piece {lying.name}" + (f" ({symbol})" if symbol != lying.name else "")
     for cell in lying.cells:
@@ -172,14 +261,9 @@ def _check_piece(puzzle: Puzzle, lying: Lying, drawn: dict[int, str], open_cells
             raise InputError(
                 f"{name} covers {open_cells[cell]}, which is part of the date or target and must stay open."
             )
-        if cell not in drawn:
+        if cell not in puzzle.board.cells:
             raise InputError(f"{name} is off the board at {_where(puzzle, cell)}.")
-    outline = to_form((puzzle.board.point(cell), ()) for cell in lying.cells)
-    fitting = [
-        at
-        for at, forms in enumerate(puzzle.forms)
-        if any(to_form((point, ()) for point, _ in form) == outline for form in forms)
-    ]
+    fitting = _fitting(puzzle, lying.cells)
     if lying.piece not in fitting:
         shape = f"is that of {puzzle.pieces[fitting[0]].name}" if fitting else "is no piece"
         notes = (

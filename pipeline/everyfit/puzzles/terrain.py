@@ -9,12 +9,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from everyfit import limits
-from everyfit.errors import InputError
+from everyfit.errors import InputError, option
 from everyfit.puzzles.documents import Document, choose, validate
 from everyfit.puzzles.drawing import parse_drawing
 from everyfit.puzzles.geometry import Form
 from everyfit.puzzles.model import Codes, Column, Labels, Puzzle, PuzzleFile
-from everyfit.puzzles.pieces import check_area, parse_pieces
+from everyfit.puzzles.pieces import parse_pieces
+from everyfit.puzzles.slips import check_area
 
 SEPARATORS = re.compile(r"""[\s,;/|'"\[\]]+""")
 
@@ -37,7 +38,7 @@ class Terrain(Puzzle):
         return "".join(letter for letter, _ in self.grounds)
 
     def check_size(self) -> None:
-        check_area(self, 0)
+        check_area(self)
 
     def marks_shown(self, form: Form) -> tuple[str, ...]:
         return tuple(mark[0] if mark else "" for _, mark in form)
@@ -105,5 +106,7 @@ def parse_terrain(document: Document) -> Terrain:
     )
     board = parse_drawing(file.board, "the board")
     if set(board.words.values()) != {"#"}:
-        raise InputError("Draw a terrain puzzle's board with '#' and '.' alone, and give its ground with --board.")
+        raise InputError(
+            f"Draw a terrain puzzle's board with '#' and '.' alone, and give its ground with {option('board')}."
+        )
     return Terrain(file.name, file.description, document, board, pieces, grounds, marks)

@@ -1,12 +1,13 @@
 """Choosing targets by their labels or by a date."""
 
 import datetime
+import logging
 import re
 from collections.abc import Iterable, Mapping
 from itertools import permutations
 from typing import Any, TypeAlias
 
-from everyfit.errors import InputError
+from everyfit.errors import InputError, option
 from everyfit.puzzles.calendar import WEEKDAYS, english
 from everyfit.puzzles.documents import choose, fold
 from everyfit.puzzles.model import Puzzle
@@ -16,6 +17,8 @@ Where: TypeAlias = dict[str, list[str]]  # groups and labels as the puzzle spell
 DAYS_AHEAD = {"yesterday": -1, "today": 0, "tomorrow": 1}
 ONE_DATE = "Give one date at a time, or choose several with month=, day= and weekday=."
 FILLERS = ("of", "the", "de")
+JOINT = re.compile(r"(?<=\d)[-/.](?=[^\W\d])|(?<=[^\W\d])[-/.](?=\d)")  # as in 24-Dez-2026
+log = logging.getLogger("everyfit")
 
 
 def where_pairs(given: Mapping[str, Any] | Iterable[str] | str) -> dict[str, Any]:
@@ -26,7 +29,7 @@ def where_pairs(given: Mapping[str, Any] | Iterable[str] | str) -> dict[str, Any
     for text in given if isinstance(given, list | tuple) else [given]:
         key, equals, value = (part.strip() for part in str(text).partition("="))
         if not equals:
-            raise InputError(f"--where takes GROUP=LABEL, such as month=Apr or day=1,2,3, not {text!r}.")
+            raise InputError(f"{option('where')} takes GROUP=LABEL, such as month=Apr or day=1,2,3, not {text!r}.")
         if key in pairs and fold(key) == "date":
             raise InputError(ONE_DATE)
         pairs[key] = f"{pairs[key]},{value}" if key in pairs else value
@@ -47,11 +50,13 @@ def parse_where(puzzle: Puzzle, given: Mapping[str, Any] | Iterable[str] | str) 
         if name == "date":
             if dated or isinstance(value, list | tuple):
                 raise InputError(ONE_DATE)
-            dated = parse_when(puzzle, value)
+            dated = _positions(puzzle, value)
             continue
         words = value.split(",") if isinstance(value, str) else value if isinstance(value, Iterable) else [value]
         index = names.index(name)
         chosen.setdefault(index, set()).update(puzzle.require(index, word) for word in words)
+    if dated:
+        _mention_rest(puzzle, {*dated, *chosen})
     for index, position in dated.items():
         chosen[index] = chosen.get(index, {position}) & {position}
     for index, positions in chosen.items():
@@ -66,19 +71,35 @@ def parse_where(puzzle: Puzzle, given: Mapping[str, Any] | Iterable[str] | str) 
 
 def parse_when(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
     """For each group, the position of the label that a date or a few words name."""
+    positions = _positions(puzzle, when)
+    _mention_rest(puzzle, set(positions))
+    return positions
+
+
+def _mention_rest(puzzle: Packing, chosen: set[int]) -> None:
+    if rest := [group.name for index, group in enumerate(puzzle.groups) if index not in chosen]:
+        log.warning("A date says nothing of %s, so every label of it is chosen.", " or ".join(rest))
+
+
+def _positions(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
     calendar, text = puzzle.calendar, str(when).strip()
     if calendar and isinstance(when, datetime.date):
         return calendar.positions(when)
     if calendar and fold(text) in DAYS_AHEAD:
         return calendar.positions(datetime.date.today() + datetime.timedelta(DAYS_AHEAD[fold(text)]))
-    words = [word for word in re.split(r"[\s,]+", text) if word]
+    spaced = JOINT.sub(" ", text) if calendar else text
+    words = [word for word in re.split(r"[\s,]+", spaced) if word]
     if calendar:
-        words = [re.sub(r"(?i)^(\d+)(st|nd|rd|th|\.)$", r"\1", word) for word in words if fold(word) not in FILLERS]
-        if re.search(r"\d{4}|\d[-/.]\w|\w[-/.]\d", text):
+        words = [
+            re.sub(r"(?i)^(\d+)(st|nd|rd|th|er|\.?[º°]|\.)$", r"\1", word)
+            for word in words
+            if fold(word) not in FILLERS
+        ]
+        if re.search(r"\d{4}|\d[-/.]\w|\w[-/.]\d", spaced):
             return calendar.positions(_parse_date(puzzle, text, words))
     readings = _readings(puzzle, words, range(len(puzzle.groups)))
     if len(readings) > 1:
-        raise InputError(f"{text!r} is ambiguous. Name each label's group, as in --where GROUP=LABEL.")
+        raise InputError(f"{text!r} is ambiguous. Name each label's group with {option('where')}.")
     if not readings and calendar and not calendar.weekday:  # a weekday that this board has no use for
         readings = _readings(puzzle, [word for word in words if not english(word, WEEKDAYS)], range(len(puzzle.groups)))
     if (
@@ -94,19 +115,33 @@ def parse_when(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
         raise InputError(
             f"Cannot read {text!r} as a target. Give {', '.join(group.name for group in puzzle.groups)}, such "
             f"as {example!r}{', or a date with its year, such as 2026-04-08' if calendar else ''}."
+            + _unknown_word(puzzle, words)
         )
     return readings[0]
 
 
+def _unknown_word(puzzle: Packing, words: list[str]) -> str:
+    groups = range(len(puzzle.groups))
+    unknown = (word for word in words if word.isalpha() and not any(puzzle.match(index, word) for index in groups))
+    return next(
+        (f" {word!r} is no label, and does not single one out." for word in unknown if not english(word, WEEKDAYS)), ""
+    )
+
+
 def _readings(puzzle: Packing, words: list[str], groups: Iterable[int]) -> list[dict[int, int]]:
-    """The different ways to give each group one of the words."""
+    """The different ways to give each group one of the words: those in which they fit the labels best."""
     indices = list(groups)
     if len(words) != len(indices):
         return []
-    known = {(index, word): puzzle.position(index, word) for index in indices for word in words}
-    ways = {tuple(known[pair] for pair in zip(indices, order, strict=True)) for order in permutations(words)}
-    readings = [{i: at for i, at in zip(indices, way, strict=True) if at is not None} for way in ways]
-    return [reading for reading in readings if len(reading) == len(indices)]
+    known = {(index, word): match for index in indices for word in words if (match := puzzle.match(index, word))}
+    ways = {
+        tuple(known[pair] for pair in zip(indices, order, strict=True))
+        for order in permutations(words)
+        if all(pair in known for pair in zip(indices, order, strict=True))
+    }
+    least = min((sum(match.distance for match in way) for way in ways), default=0)
+    best = {tuple(match.position for match in way) for way in ways if sum(match.distance for match in way) == least}
+    return [dict(zip(indices, way, strict=True)) for way in best]
 
 
 def _parse_date(puzzle: Packing, text: str, words: list[str]) -> datetime.date:
@@ -134,13 +169,14 @@ def _parse_date(puzzle: Packing, text: str, words: list[str]) -> datetime.date:
                 raise ValueError("it needs a day, a month and a four-digit year")
             dates = read[0]
     except (ValueError, OverflowError) as error:
-        raise InputError(f"{text!r} is not a date: {error}. Write it as 2026-04-08, or as '31 Feb Mon'.") from None
+        why = (isinstance(error, parser.ParserError) and _unknown_word(puzzle, words)) or f" {error}."
+        raise InputError(f"{text!r} is not a date:{why} Write it as 2026-04-08, or as '31 Feb Mon'.") from None
     if len(dates) > 1:
         either = " or ".join(f"{date.day} {date:%B} ({date})" for date in sorted(dates))
         raise InputError(f"{text!r} is ambiguous: it could be {either}. Write it as year-month-day.")
     date = dates.pop()
     if named and weekday and weekday.group in named[0]:
-        agrees = any(way == puzzle.calendar.positions(date) for way in named)
+        agrees = any(way.items() <= puzzle.calendar.positions(date).items() for way in named)
     else:
         said = [english(word, WEEKDAYS) for word in words if not named]
         agrees = all(number in (None, date.isoweekday() % 7 + 1) for number in said)

@@ -32,9 +32,8 @@ class Settings(msgspec.Struct, frozen=True):
 
 def parse_settings(given: Document, progress: bool = False) -> Settings:
     settings = validate(
-        {key: value for key, value in given.items() if key != "out"} | {"progress": progress},
+        {key: value for key, value in given.items() if key != "out"} | {"progress": bool(progress)},
         Settings,
-        "the options",
     )
     if settings.jobs == 0:
         raise InputError(f"{option('jobs')} needs at least 1, or -1 for all cores.")

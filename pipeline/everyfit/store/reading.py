@@ -1,6 +1,7 @@
 """A stored run, as users query it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
+from everyfit.arguments import checked
 from everyfit.checks.rules import Rules
 from everyfit.checks.shapes import Shapes
 from everyfit.errors import EveryfitError, InputError
@@ -80,11 +82,13 @@ class Stored:
     def target_ids(self, labels: Mapping[str, Any]) -> Numbers | None:
         """The rising ids of the targets with these labels, or None for all."""
         labels, puzzle = dict(labels), self.puzzle
-        chosen = [np.unique(labels.pop("target_id"))] if "target_id" in labels else []
+        chosen = [_whole_numbers(labels.pop("target_id"))] if "target_id" in labels else []
         if isinstance(puzzle, Terrain) and "board" in labels:
             given = labels.pop("board")
-            many = not isinstance(given, str) and all(
-                isinstance(item, str) and len(item) >= len(puzzle.board.cells) for item in given
+            many = (
+                isinstance(given, Iterable)
+                and not isinstance(given, str)
+                and all(isinstance(item, str) and len(item) >= len(puzzle.board.cells) for item in given)
             )
             boards = [puzzle.parse_board(board_text(board)) for board in (given if many else [given])]
             found = [
@@ -141,9 +145,18 @@ class Stored:
                 yield from map(self.solution, batch.to_pylist())
 
 
+def _whole_numbers(given: Any) -> Numbers:
+    with suppress(TypeError, ValueError):
+        ids = np.unique(given)
+        if not (ids % 1).any():
+            return ids.astype(np.int64)
+    raise InputError(f"`target_id` must be a whole number, or a list of them, not {given!r:.80}.")
+
+
 class Run:
     """A job's results in a folder. Get one from `everyfit.run` or `everyfit.open_run`."""
 
+    @checked
     def __init__(self, path: Path) -> None:
         self._stored = stored = Stored(path)
         for fault in record_faults(path, stored.record, stored.receipts):
@@ -189,6 +202,7 @@ class Run:
         ranked = self.designs.sort_values(["solvable_targets", "solutions"], ascending=[False, True], kind="stable")
         return ranked.set_axis(range(1, len(ranked) + 1)).rename_axis("rank")
 
+    @checked
     def pick(self, chosen: int | str) -> str:
         """The text of a puzzle file for one of a design run's sets, given by its rank or its pieces' names."""
         ranking, pool = self.ranking, self._stored.puzzle
@@ -205,6 +219,7 @@ class Run:
         """The solutions of the targets with these labels, this `date` or this `target_id`; lists give several."""
         return self._stored.frame("solutions", self._stored.target_ids(labels))
 
+    @checked
     def batches(self, table: str = "solutions", /, **labels: Any) -> Iterable["pd.DataFrame"]:
         """A table in pieces that fit in memory. Labels choose rows of `solutions` and `targets`."""
         if labels and table not in ("solutions", "targets"):

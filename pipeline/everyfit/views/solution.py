@@ -1,10 +1,13 @@
 """One solution, as users hold it."""
 
 import os
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from everyfit.arguments import checked
+from everyfit.puzzles.documents import choose
 from everyfit.puzzles.model import Puzzle
 
 
@@ -28,6 +31,7 @@ class Solution:
     target_id: int = field(compare=False)
     solution_index: int = field(compare=False)
     pieces: dict[str, Placed]  # by the name of the piece's column, without `piece_`
+    _coloured: bool = field(default=False, compare=False)  # how it prints
 
     def __hash__(self) -> int:
         return hash((*self.labels.values(), *(placed.placement_id for placed in self.pieces.values())))
@@ -38,6 +42,7 @@ class Solution:
 
         return plain(self)
 
+    @checked
     def svg(self, path: str | os.PathLike[str] | None = None) -> str:
         """The board as an SVG picture, which is also written to `path` if one is given."""
         from everyfit.views.saving import check_ending, save
@@ -53,6 +58,22 @@ class Solution:
         return self.svg()
 
     def __str__(self) -> str:
-        return self.grid()
+        if not self._coloured:
+            return self.grid()
+        from everyfit.views.terminal import in_colour
+
+        return in_colour(self)
 
     __repr__ = __str__
+
+
+def presenter(format: str, svg: str | os.PathLike[str] | None) -> Callable[[Solution], Solution]:
+    """What applies the options `format` and `svg` to a solution. A wrong format is refused before any search."""
+    coloured = choose(format, ("color", "plain"), "format") == "color"
+
+    def present(solution: Solution) -> Solution:
+        if svg is not None:
+            solution.svg(svg)
+        return replace(solution, _coloured=coloured)
+
+    return present

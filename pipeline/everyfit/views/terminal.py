@@ -1,6 +1,7 @@
 """Solutions in colour, for a terminal."""
 
 from rich.cells import cell_len
+from rich.console import Console
 from rich.text import Text
 
 from everyfit.puzzles.edges import Edges
@@ -9,6 +10,14 @@ from everyfit.puzzles.terrain import Terrain
 from everyfit.views.colours import piece_colours
 from everyfit.views.plain import pad, plain
 from everyfit.views.solution import Solution
+
+
+def in_colour(solution: Solution) -> str:
+    """With the colours that standard output can show."""
+    console = Console(force_jupyter=False)
+    with console.capture() as captured:
+        console.print(coloured(solution), soft_wrap=True, end="")
+    return captured.get()
 
 
 def coloured(solution: Solution) -> Text:
