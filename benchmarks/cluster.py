@@ -8,8 +8,8 @@ from pathlib import Path
 from distributed import LocalCluster
 
 import everyfit
-from everyfit.engines.kinds import make_solver
 from everyfit.puzzles.job import load_job
+from everyfit.queries.solver import Solver
 from everyfit.runner.cluster import Cluster
 
 SEARCH = {"engine": "search", "where": {"month": "Jan,Feb,Mar"}}
@@ -17,7 +17,7 @@ EMPTY_TASKS = 1000
 
 
 def empty_tasks(address):
-    cluster = Cluster(make_solver(load_job("calendar", {})[0], 1 << 30), address)
+    cluster = Cluster(Solver(load_job("calendar", {})[0], 1 << 30), address)
     print(f"A task's ticket: {len(pickle.dumps(cluster.ticket))} bytes")
     for _ in range(2):  # the first round warms up
         began = time.perf_counter()

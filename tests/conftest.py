@@ -52,3 +52,27 @@ def calendar_run(tmp_path_factory):
     import everyfit
 
     return everyfit.run("calendar", out=tmp_path_factory.mktemp("calendar") / "run")
+
+
+SMALL = {
+    "engines.tree.SLICE": 37,
+    "engines.sweep.graph.SLICE": 7,
+    "engines.search.MEMO_PIECES": 0,
+    "engines.memo.FIRST_BYTES": 512,
+    "engines.scan.FLOOD_SHARE": 0,
+    "engines.search.QUICK_SEARCH": 0,
+    "engines.rules.MEMO_FROM": 0,
+    "engines.rules.CONDENSE_FROM": 1,
+    "engines.tiles.engine.QUICK_SEARCH": 0,
+    "engines.sweep.diagram.SORTED_CELLS": 100,
+    "engines.searching.TASK_WORK": 10,
+    "queries.plan.TASK_CELLS": 150,
+    "queries.plan.MOST_TASKS": 18,
+}
+
+
+@pytest.fixture
+def small_is_large(monkeypatch):
+    """Make small puzzles take the roads that large ones do: pauses, the memo, every cell order, splitting."""
+    for name, value in SMALL.items():
+        monkeypatch.setattr(f"everyfit.{name}", value)

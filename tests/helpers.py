@@ -43,4 +43,5 @@ def assert_same_tables(one, other):
             pd.read_parquet(folder / f"{name}.parquet").drop(columns="seconds", errors="ignore")
             for folder in (one, other)
         ]
-        pd.testing.assert_frame_equal(*tables)
+        if not tables[0].equals(tables[1]):  # which is far quicker, but does not say what differs
+            pd.testing.assert_frame_equal(*tables)

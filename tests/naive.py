@@ -132,3 +132,20 @@ def domino_tilings(rows, cols):
             if row + 1 < rows:
                 ways[filled >> 1 | 1 << cols - 1] += number
     return ways[0]
+
+
+def exact_covers(bounds, options, chosen=()):
+    """The rising tuples of options that keep each item's (lower, upper). An option is a list of (item, colour).
+
+    All uses of an item with one colour other than 0 count as one.
+    """
+    entries = [entry for option in chosen for entry in options[option]]
+    uses = Counter(
+        item for item, _ in [entry for entry in entries if not entry[1]] + list({e for e in entries if e[1]})
+    )
+    if any(number > bounds[item][1] for item, number in uses.items()):
+        return []
+    found = [chosen] if all(uses[item] >= lower for item, (lower, _) in enumerate(bounds)) else []
+    for option in range(chosen[-1] + 1 if chosen else 0, len(options)):
+        found += exact_covers(bounds, options, (*chosen, option))
+    return found

@@ -66,10 +66,9 @@ def _operator(symbol: Any, name: str, arity: int) -> None:
     lower_builtin(symbol, *[types.UniTuple] * arity)(lower)
 
 
-_operator(operator.and_, "and_", 2)
-_operator(operator.or_, "or_", 2)
-_operator(operator.xor, "xor", 2)
-_operator(operator.invert, "not_", 1)
+BITWISE = {operator.and_: ("and_", 2), operator.or_: ("or_", 2), operator.xor: ("xor", 2), operator.invert: ("not_", 1)}
+for _symbol, (_name, _arity) in BITWISE.items():
+    _operator(_symbol, _name, _arity)
 
 
 def instruction(returns: Any) -> Callable[[Emit], Callable[..., Any]]:

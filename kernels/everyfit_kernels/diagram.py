@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from everyfit_kernels.bitboard import prefetch
 from everyfit_kernels.jit import Flags, Ints, Words, kernel, step
-from everyfit_kernels.sweep import ROOT, SOLVED, Choices, Graph
+from everyfit_kernels.sweep import ROOT, SOLVED, Choices, States
 
 MANY = (1 << 62) - 1  # counts of paths stop here
 
@@ -22,7 +22,7 @@ class Diagram(NamedTuple):
 
 
 @step
-def _can_finish(choices: Choices, graph: Graph, edge: int, choice: int) -> int:
+def _can_finish(choices: Choices, graph: States, edge: int, choice: int) -> int:
     """The choice that is left after the edge's move, or -1 if it cannot finish the board."""
     shape = choices.shape[graph.edges[edge, 1]]
     rest: int = choice - choices.stride[shape]
@@ -32,7 +32,7 @@ def _can_finish(choices: Choices, graph: Graph, edge: int, choice: int) -> int:
 
 
 @step
-def _look_ahead(graph: Graph, waiting: Ints, state: int) -> None:
+def _look_ahead(graph: States, waiting: Ints, state: int) -> None:
     """Start to fetch what the state's turn will read, which is scattered over more than the cache holds."""
     if waiting[state] >= 0:
         for edge in range(graph.first[state], graph.first[state + 1]):
@@ -41,7 +41,7 @@ def _look_ahead(graph: Graph, waiting: Ints, state: int) -> None:
 
 @kernel
 def extract(
-    choices: Choices, graph: Graph, pieces: int, diagram: Diagram, waiting: Ints, wanted: Ints, node_of: Ints
+    choices: Choices, graph: States, pieces: int, diagram: Diagram, waiting: Ints, wanted: Ints, node_of: Ints
 ) -> int:
     """Fill the diagram, and return its number of nodes, or -1 if it has no room.
 
@@ -55,7 +55,7 @@ def extract(
         _look_ahead(graph, waiting, max(state - 6, SOLVED))
         arrival, oldest = waiting[state], nodes
         while arrival >= 0:
-            choice = wanted[arrival]
+            choice = wanted[arrival] if state != SOLVED else 0  # one last node, whatever is left over
             if node_of[choice] < oldest:
                 if edges + graph.first[state + 1] - graph.first[state] + 2 > len(wanted):
                     return -1
@@ -91,7 +91,7 @@ class Paths(NamedTuple):
 
     offered: Flags  # [slot]
     below: Words  # [node] from `count_paths`
-    placement: Ints  # [slot] -1 for a move that leaves a labelled cell open
+    placement: Ints  # [slot] -1 for a move that leaves a cell open or empty
     share: Ints  # [slot] what the move adds to the target's number
 
 
@@ -108,8 +108,9 @@ def list_paths(diagram: Diagram, paths: Paths, rank: int, rows: Ints, listed: In
     """Fill `rows` with the paths from number `rank` onwards, which must be enough. The target comes last.
 
     Most nodes are reached many times and walked once. `listed[node]`, zeros at first, has 1 + the row at
-    which its endings start and the target's number so far; later visits copy those rows and change their
-    beginning. `stack[depth]` is the next edge, the last, the target so far and the pieces placed.
+    which its endings start, the target's number so far and the pieces placed; later visits with as many pieces
+    copy those rows and change their beginning.
+    `stack[depth]` is the next edge, the last, the target so far and the pieces placed.
     """
     pieces, change = rows.shape[1] - 1, path[1]
     row = depth = 0
@@ -130,10 +131,10 @@ def list_paths(diagram: Diagram, paths: Paths, rank: int, rows: Ints, listed: In
         placed += paths.placement[slot] >= 0
         if child == len(paths.below) - 1:
             for column in range(pieces):
-                rows[row, column] = path[0, column]
+                rows[row, column] = path[0, column] if column < placed else -1
             rows[row, pieces] = target
             row += 1
-        elif listed[child, 0]:
+        elif listed[child, 0] and listed[child, 2] == placed:
             source, count = listed[child, 0] - 1, min(below, len(rows) - row)
             for column in range(pieces):
                 change[column] = (path[0, column] - rows[source, column]) * (column < placed)
@@ -142,7 +143,7 @@ def list_paths(diagram: Diagram, paths: Paths, rank: int, rows: Ints, listed: In
             row += count
         else:
             if rank == 0:
-                listed[child, 0], listed[child, 1] = row + 1, target
+                listed[child, 0], listed[child, 1], listed[child, 2] = row + 1, target, placed
             depth += 1
             stack[depth, 0], stack[depth, 1] = diagram.first[child], diagram.first[child + 1]
             stack[depth, 2], stack[depth, 3] = target, placed

@@ -185,7 +185,7 @@ def match_edges(tiles: Tiles, walk: Walk, moves: Words, budget: int) -> int:
             stack[depth, 0] += 1
             for at in range(depth, floor, -1):
                 walk.path[at], row = stack[row, words + MOVE] & SLOT, stack[row, words + MOVE] >> 24
-            if report(walk):
+            if report(walk, depth):
                 break
         else:
             last, first = depth + 1 == walk.stop, (depth + 2) * tiles.batch

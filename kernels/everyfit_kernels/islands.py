@@ -21,7 +21,7 @@ NEVER = 1 << 16  # more cells than any board has
 
 class Islands(NamedTuple):
     links: Words  # [link] the cells that have a neighbour some way higher, then how far; at least two
-    social: Words  # [groups left] the cells that nothing could fill if they stood alone
+    needy: Words  # [groups left] the cells that nothing could fill if they stood alone
     groups: Words  # [group] its cells
     counters: Words  # [shape] the mask of its counter in `left`, 0 if it has none
     areas: Words  # [shape]
@@ -46,9 +46,9 @@ def neighbours(islands: Islands, cells: Bitboard) -> Bitboard:
 
 
 @step
-def has_lone_cell(islands: Islands, empty: Bitboard, social: Bitboard) -> bool:
+def has_lone_cell(islands: Islands, empty: Bitboard, needy: Bitboard) -> bool:
     """The first step of every flood fill at once: is there a dead island of one cell?"""
-    return bool(any_cell(empty & social & ~neighbours(islands, empty)))
+    return bool(any_cell(empty & needy & ~neighbours(islands, empty)))
 
 
 @step

@@ -1,15 +1,16 @@
 """A fixed-size table of the solutions below states, which threads share without waiting.
 
-An entry is a header, `left`, `empty` and a count in 62-bit digits. The header holds a version, odd while
-a write is under way, and the entry's worth. A reader that sees it change takes the entry as missing, so
-a count is never torn. Entries come in pairs: one keeps what was dearest to find, one what came last.
+An entry is a header, the words of a state, and a count in 62-bit digits.
+The header holds a version, odd while a write is under way, and the entry's worth, which is the nodes that it
+saves. A reader that sees it change takes the entry as missing, so a count is never torn. Entries come in
+pairs: one keeps what was dearest to find, one what came last.
 """
 
 from typing import Any
 
 from numba import types
 
-from everyfit_kernels.bitboard import WORD, Bitboard, instruction, scramble, width
+from everyfit_kernels.bitboard import WORD, instruction
 from everyfit_kernels.jit import Words, step
 
 DIGIT_BITS = 62
@@ -36,49 +37,47 @@ def _publish(builder: Any, table: Any, entry: Any, header: Any) -> None:
     builder.store_atomic(header, table(entry, WORD(0)), "release", 8)
 
 
-@instruction(returns=types.int64)
-def _word(builder: Any, bits: Any, index: Any) -> Any:
-    word = builder.extract_value(bits, 0)
-    for other in range(1, bits.type.count):
-        chosen = builder.icmp_signed("==", index, WORD(other))
-        word = builder.select(chosen, builder.extract_value(bits, other), word)
-    return word
+@step
+def home(table: Words, mixed: int) -> int:
+    """The first of a state's two entries, from its scrambled bits."""
+    return int((mixed >> 31) * (len(table) >> 1) >> 32) << 1
 
 
 @step
-def home(table: Words, empty: Bitboard, left: int) -> int:
-    """The first of the state's two entries."""
-    return int((scramble(empty, left) >> 31) * (len(table) >> 1) >> 32) << 1
-
-
-@step
-def recall(table: Words, pair: int, empty: Bitboard, left: int, count: Words) -> bool:
-    """Copy the state's count, if the table has it."""
+def recall(table: Words, pair: int, state: Words, count: Words) -> int:
+    """Copy the state's count, if the table has it. Returns its worth, or else 0."""
     for entry in range(pair, pair + 2):
         header = _header(table, entry)
-        differs = (header & VERSION) | (table[entry, 1] ^ left)
-        for word in range(width(empty)):
-            differs |= table[entry, 2 + word] ^ _word(empty, word)
+        differs = header & VERSION
+        for word in range(len(state)):
+            differs |= table[entry, 1 + word] ^ state[word]
         if not differs:
             for digit in range(len(count)):
-                count[digit] = table[entry, 2 + width(empty) + digit]
-            return bool(_header(table, entry) == header)
-    return False
+                count[digit] = table[entry, 1 + len(state) + digit]
+            return int(header & WORTH) if _header(table, entry) == header else 0
+    return 0
 
 
 @step
-def remember(table: Words, empty: Bitboard, left: int, count: Words, nodes: int) -> None:
-    entry, worth = home(table, empty, left), min(nodes, WORTH)
-    entry += _header(table, entry) & WORTH > worth
+def remember(table: Words, pair: int, state: Words, count: Words, nodes: int) -> None:
+    worth = min(max(nodes, 1), WORTH)
+    entry = pair + (_header(table, pair) & WORTH > worth)
     header = _header(table, entry)
     if header & VERSION or not _claim(table, entry, header, header + VERSION):
         return
-    table[entry, 1] = left
-    for word in range(width(empty)):
-        table[entry, 2 + word] = _word(empty, word)
+    for word in range(len(state)):
+        table[entry, 1 + word] = state[word]
     for digit in range(len(count)):
-        table[entry, 2 + width(empty) + digit] = count[digit]
+        table[entry, 1 + len(state) + digit] = count[digit]
     _publish(table, entry, (header & ~WORTH) + 2 * VERSION + worth)
+
+
+@step
+def is_zero(count: Words) -> bool:
+    digits = 0
+    for digit in range(len(count)):
+        digits |= count[digit]
+    return digits == 0
 
 
 @step

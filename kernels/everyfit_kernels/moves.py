@@ -20,6 +20,7 @@ class Moves(NamedTuple):
     allows: Words  # [bank, byte of the state, its value] the moves that this value allows
     offered: Words  # [bank] the moves that this search may make
     overdue: Words  # [cell] counters that no move from this cell onwards can lower
+    spare: Words  # [counter] its mask, and the most of it that a solution leaves; none if the area sees to that
     banks: int  # for each cell
     left_bytes: int  # the bytes of `left` come first in `allows`; those of `empty >> cell` follow
 
@@ -76,6 +77,15 @@ def tabulate(moves: Moves, cells: Ints, slots: Ints, counters: Words) -> None:
                 table = allows[bank, byte]
                 for value in range(256):
                     table[value] &= ~bit if value & mask < need else -1
+
+
+@step
+def is_short(moves: Moves, left: int) -> bool:
+    """Whether some shape has been used too seldom, on a board that is full."""
+    short = False
+    for counter in range(len(moves.spare)):
+        short |= left & moves.spare[counter, 0] > moves.spare[counter, 1]
+    return short
 
 
 @step

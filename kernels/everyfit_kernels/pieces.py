@@ -46,7 +46,7 @@ def try_pieces(turns: Turns, islands: Islands, board: Bitboard, pieces: int, wal
                 continue
             nodes += 1
         if depth + 1 == walk.stop:
-            if report(walk):
+            if report(walk, walk.stop):
                 break
             continue
         depth += 1

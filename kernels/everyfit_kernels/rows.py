@@ -77,7 +77,8 @@ def mark_least(paths: Ints, images: Ints, applies: Flags, least: Flags, own: Int
             if least[path] and applies[path, symmetry]:
                 row = other if symmetry else own
                 for index in range(len(row)):
-                    row[index] = images[symmetry, paths[path, index]]
+                    placement = paths[path, index]
+                    row[index] = images[symmetry, placement] if placement >= 0 else images.shape[1]
                 _sort(row)
                 for index in range(len(row)):
                     if row[index] != own[index]:

@@ -1,13 +1,12 @@
 """The search that always fills the lowest empty cell."""
 
-from typing import NamedTuple
-
 from everyfit_kernels.bitboard import (
     Bitboard,
     any_cell,
     load,
     lowest,
     prefetch,
+    scramble,
     size,
     store,
     width,
@@ -15,14 +14,30 @@ from everyfit_kernels.bitboard import (
 )
 from everyfit_kernels.islands import NEVER, Islands, has_dead_island, has_dead_pocket, has_lone_cell
 from everyfit_kernels.jit import Words, kernel, step
-from everyfit_kernels.memo import add, home, recall, remember, subtract
-from everyfit_kernels.moves import Moves, fitting
-from everyfit_kernels.walk import FINISHED, NODES, OVERFLOW, PAUSED, STARTED, STORED, TOP, Walk, report
+from everyfit_kernels.memo import add, home, is_zero, recall, remember, subtract
+from everyfit_kernels.moves import Moves, fitting, is_short
+from everyfit_kernels.walk import FINISHED, NODES, OVERFLOW, PAUSED, STARTED, STORED, TOP, Walk, is_whole, report
+
+DEPTH_BITS = 16
 
 
-class Memo(NamedTuple):
-    table: Words
-    above: int  # states at this depth and below are quicker to search again than to look up
+@step
+def _visit(slot: int, depth: int) -> int:
+    """The note on a state that is still to be visited."""
+    return slot << DEPTH_BITS | depth
+
+
+@step
+def _return(nodes: int, depth: int) -> int:
+    """The note on a state that is to be remembered, with the nodes made before it. It is negative."""
+    return ~(nodes << DEPTH_BITS | depth)
+
+
+@step
+def _read(note: int) -> tuple[int, int]:
+    """The two parts of either note."""
+    bits = ~note if note < 0 else note
+    return bits >> DEPTH_BITS, bits & (1 << DEPTH_BITS) - 1
 
 
 @step
@@ -35,19 +50,20 @@ def _put(stack: Words, top: int, empty: Bitboard, left: int, note: int) -> None:
 @step
 def _begin(moves: Moves, walk: Walk, empty: Bitboard, left: int) -> None:
     """Make the moves of the next start, and put the state they lead to on the stack."""
-    depth, slot = walk.starts.shape[1], 0
-    for index in range(depth):
-        slot = walk.path[index + 1] = walk.starts[walk.cursor[STARTED], index]
+    start, depth, slot = walk.starts[walk.cursor[STARTED]], 0, 0
+    while depth < len(start) and start[depth] >= 0:
+        slot = walk.path[depth + 1] = start[depth]
+        depth += 1
         empty = empty ^ load(moves.takes, slot, empty)
         left -= moves.takes[slot, width(empty)]
     walk.cursor[STARTED] += 1
-    _put(walk.stack, 0, empty, left, slot << 16 | depth)
+    _put(walk.stack, 0, empty, left, _visit(slot, depth))
 
 
 @step
 def _branch(moves: Moves, islands: Islands, stack: Words, top: int, empty: Bitboard, left: int, depth: int) -> int:
     """Stack the state's children. A dead child is written over, which is cheaper than a branch."""
-    cell, social = lowest(empty), load(islands.social, 0, empty)
+    cell, needy = lowest(empty), load(islands.needy, 0, empty)
     if left & moves.overdue[cell]:
         return top
     bank = cell * moves.banks
@@ -57,16 +73,18 @@ def _branch(moves: Moves, islands: Islands, stack: Words, top: int, empty: Bitbo
             slot = bank << 6 | lowest(fits)
             fits = without_lowest(fits)
             child = empty ^ load(moves.takes, slot, empty)
-            _put(stack, top, child, left - moves.takes[slot, width(empty)], slot << 16 | depth + 1)
-            top += not has_lone_cell(islands, child, social)
+            _put(stack, top, child, left - moves.takes[slot, width(empty)], _visit(slot, depth + 1))
+            top += not has_lone_cell(islands, child, needy)
         bank += 1
         if bank == (cell + 1) * moves.banks:
             return top
 
 
 @kernel
-def search(moves: Moves, islands: Islands, memo: Memo, board: Bitboard, pieces: int, walk: Walk, budget: int) -> int:
-    """Walk on for `budget` nodes.
+def search(
+    moves: Moves, islands: Islands, memo: Words, memo_from: int, board: Bitboard, pieces: int, walk: Walk, budget: int
+) -> int:
+    """Walk on for `budget` nodes, with the memo for states that have `memo_from` empty cells.
 
     The stack holds states still to visit, each with a note of its slot and depth, so paths come in
     falling order of slots. Under the children of a state that is worth remembering lies the state itself
@@ -74,7 +92,7 @@ def search(moves: Moves, islands: Islands, memo: Memo, board: Bitboard, pieces: 
     """
     stack, cursor, words, count = walk.stack, walk.cursor, width(board), walk.before[-1]
     top, nodes, status = cursor[TOP], cursor[NODES], PAUSED
-    end = nodes + budget
+    end, memo_from = nodes + budget, memo_from if len(memo) else NEVER
     while nodes < end:
         if top == 0:
             if cursor[STARTED] == len(walk.starts):
@@ -85,38 +103,40 @@ def search(moves: Moves, islands: Islands, memo: Memo, board: Bitboard, pieces: 
             nodes -= 1  # the walk that found a start has counted it
         top -= 1
         empty, left, note = load(stack, top, board), stack[top, words], stack[top, words + 1]
+        slot, depth = _read(note)
         if note < 0:
-            subtract(walk.total, walk.before[~note & 0xFFFF], count)
-            remember(memo.table, empty, left, count, nodes - (~note >> 16))
-            cursor[STORED] += 1
+            if len(memo):
+                subtract(walk.total, walk.before[depth], count)
+                remember(memo, home(memo, scramble(empty, left)), stack[top, : words + 1], count, nodes - slot)
+                cursor[STORED] += 1
             continue
         nodes += 1
-        depth, cells = note & 0xFFFF, size(empty)
-        walk.path[depth] = note >> 16
+        cells, walk.path[depth] = size(empty), slot
         if depth == walk.stop or not any_cell(empty):
-            if report(walk):
+            stands = not is_whole(walk) if any_cell(empty) else not is_short(moves, left)
+            if stands and report(walk, depth):
                 break
         elif cells >= islands.flood_from and has_dead_pocket(islands, board, empty, left):
             continue
-        elif depth >= memo.above:
+        elif cells < memo_from:
             top = _branch(moves, islands, stack, top, empty, left, depth)
         else:
-            pair = home(memo.table, empty, left)
-            prefetch(memo.table, pair, 0)
+            pair = home(memo, scramble(empty, left))
+            prefetch(memo, pair, 0)
             above = _branch(moves, islands, stack, top + 1, empty, left, depth)
             if above == top + 1:
                 continue
-            if recall(memo.table, pair, empty, left, count):
+            if recall(memo, pair, stack[top, : words + 1], count):
                 if not len(walk.found):
                     if add(walk.total, count):
                         continue
                     status = OVERFLOW
                     break
-                if count[0] == 0:  # a listing can skip only what has no solution
+                if is_zero(count):  # a listing can skip only what has no solution
                     continue
             for digit in range(len(walk.total)):
                 walk.before[depth, digit] = walk.total[digit]
-            stack[top, words + 1] = ~(nodes << 16 | depth)
+            stack[top, words + 1] = _return(nodes, depth)
             top = above
     cursor[TOP], cursor[NODES] = top, nodes
     return status

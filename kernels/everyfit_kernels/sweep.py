@@ -23,7 +23,7 @@ from everyfit_kernels.jit import Ints, Words, kernel, step
 from everyfit_kernels.moves import Moves, fitting
 from everyfit_kernels.walk import FINISHED, OVERFLOW, PAUSED
 
-DEPTH, SEEN, STATES, ROOT = range(4)  # the places in `Graph.cursor`
+DEPTH, SEEN, STATES, ROOT = range(4)  # the places in `States.cursor`
 DEAD, SOLVED = 0, 1  # the first two states
 
 
@@ -35,7 +35,7 @@ class Choices(NamedTuple):
     room: Words  # [shape] the set of choices that can take one more
 
 
-class Graph(NamedTuple):
+class States(NamedTuple):
     """Only states that some choice can finish are kept. A child has a lower number than its parent."""
 
     finishes: Words  # [state] its set of choices
@@ -77,7 +77,7 @@ def _enter(
     moves: Moves, islands: Islands, scratch: Scratch, depth: int, board: Bitboard, empty: Bitboard, left: int
 ) -> None:
     """Open a frame with the state's moves. `left` has all the pieces, and the groups still to come."""
-    words, every_group = width(empty), len(islands.social) - 1
+    words, every_group = width(empty), len(islands.needy) - 1
     first = last = scratch.frames[depth - 1, words + 3] if depth else 0
     cell = lowest(empty)
     hopeless = left & every_group & moves.overdue[cell]
@@ -91,7 +91,7 @@ def _enter(
                 groups = (left ^ moves.takes[slot, words]) & every_group
                 prefetch(scratch.seen, scramble(child, groups) & len(scratch.seen) - 1, 0)
                 scratch.pending[last, 1] = slot
-                last += not has_lone_cell(islands, child, load(islands.social, groups, child))
+                last += not has_lone_cell(islands, child, load(islands.needy, groups, child))
     store(scratch.frames, depth, empty)
     frame = scratch.frames[depth]
     frame[words], frame[words + 1], frame[words + 2], frame[words + 3] = (
@@ -103,7 +103,7 @@ def _enter(
 
 
 @step
-def _leave(choices: Choices, graph: Graph, pending: Ints, first: int, last: int) -> int:
+def _leave(choices: Choices, graph: States, pending: Ints, first: int, last: int) -> int:
     """Make a state of a frame whose children are known. Its edges come in the order the search takes."""
     state: int = graph.cursor[STATES]
     edge, finishes = graph.first[state], graph.finishes[state]
@@ -133,14 +133,14 @@ def explore(
     moves: Moves,
     islands: Islands,
     choices: Choices,
-    graph: Graph,
+    graph: States,
     scratch: Scratch,
     board: Bitboard,
     left: int,
     until: int,
 ) -> int:
     """Build the graph depth first, and pause once `until` states have been seen."""
-    words, every_group, cursor = width(board), len(islands.social) - 1, graph.cursor
+    words, every_group, cursor = width(board), len(islands.needy) - 1, graph.cursor
     depth, empty, groups = cursor[DEPTH], board, left & every_group
     entering = depth < 0
     while True:

@@ -7,14 +7,17 @@ booleans. A position is [quarter turns clockwise, rows from the top, columns fro
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import product
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from everyfit.arguments import checked
-from everyfit.engines.terrain import TerrainSolver
-from everyfit.engines.tree import ROOT
+from everyfit.budget import Budget, Meter
+from everyfit.engines.engine import Request
+from everyfit.engines.search import Search
 from everyfit.errors import InputError
+from everyfit.kinds.terrain.compile import CompiledTerrain
+from everyfit.problems.targets import Batch
 from everyfit.puzzles.job import Job, Options
 from everyfit.puzzles.library import BUILT_IN, parse_puzzle, read_document
 from everyfit.puzzles.model import Codes
@@ -38,6 +41,11 @@ _DOCUMENT = read_document(BUILT_IN["bears"])
 _SQUARES = {"B": "B", "F": "F", "#": " ", ".": None}
 _DRAWN = {square: drawn for drawn, square in _SQUARES.items()}
 _MEMORY = 1 << 26
+
+
+class _Solver(NamedTuple):
+    placements: CompiledTerrain
+    search: Search
 
 
 def _pieces() -> list[list[list[str | None]]]:
@@ -96,10 +104,10 @@ def solutions_for_piece(board: Board, occupancy: Occupancy, piece: Piece) -> lis
 def solutions(board: Board) -> list[list[Position]]:
     """Every solution as the positions of the six pieces, sorted."""
     solver, positions = _bears()
-    if _size(board, "board") != solver.puzzle.board.box[1:]:
+    if _size(board, "board") != solver.placements.puzzle.board.box[1:]:
         raise InputError("The six pieces need a board of 4 rows of 4 squares.")
-    tree = solver.tree(_code(solver, board), solver.allowed)
-    paths = (tree.placement[path[:-1]] for batch in tree.paths(ROOT, tree.depth, solver.meter()) for path in batch)
+    found = solver.search.find(Batch(np.zeros(1, np.int64), _code(solver, board)[None]), None, Meter()).stream
+    paths = (path for batch in found for path in batch.paths.tolist())
     choices = (product(*(positions[placement] for placement in sorted(path))) for path in paths)
     return sorted([list(position) for position in solution] for ways in choices for solution in ways)
 
@@ -118,31 +126,40 @@ def _squares(piece: Piece) -> list[tuple[int, int]]:
     return squares
 
 
-def _code(solver: TerrainSolver, board: Board) -> Codes:
-    puzzle = solver.puzzle
+def _code(solver: _Solver, board: Board) -> Codes:
+    puzzle = solver.placements.puzzle
     code: Codes = puzzle.encode((puzzle.parse_board("/".join("".join(map(str, row)) for row in board)),))[0]
     return code
 
 
-def _solver(**changes: object) -> TerrainSolver:
-    return TerrainSolver(Job(parse_puzzle(_DOCUMENT | changes), Options(random=1, seed=0, engine="search")), _MEMORY)
+def _solver(**changes: object) -> _Solver:
+    placements, budget = (
+        CompiledTerrain(Job(parse_puzzle(_DOCUMENT | changes), Options(random=1, seed=0))),
+        Budget(_MEMORY),
+    )
+    problem = placements.problem
+    return _Solver(placements, Search(Request(problem, placements.targets(problem, budget), budget, Search.name)))
 
 
 @cache
-def _bears() -> tuple[TerrainSolver, list[list[tuple[int, int, int]]]]:
+def _bears() -> tuple[_Solver, list[list[tuple[int, int, int]]]]:
     """The solver, and for each of its placements the positions that look like it."""
     solver, rotations, positions = _solver(), list(map(piece_rotations, _pieces())), []
     for form, corner in zip(solver.placements.form, solver.placements.corner.tolist(), strict=True):
         piece, shown = solver.placements.forms[form]
-        look = rotations[piece][solver.puzzle.forms[piece][shown].rotation or 0]
+        look = rotations[piece][solver.placements.puzzle.forms[piece][shown].rotation or 0]
         positions.append(
-            [(turns, *solver.puzzle.board.point(corner)[1:]) for turns in range(4) if rotations[piece][turns] == look]
+            [
+                (turns, *solver.placements.puzzle.board.point(corner)[1:])
+                for turns in range(4)
+                if rotations[piece][turns] == look
+            ]
         )
     return solver, positions
 
 
 @lru_cache(maxsize=256)
-def _solver_for_piece(size: tuple[int, int], drawing: str) -> TerrainSolver:
+def _solver_for_piece(size: tuple[int, int], drawing: str) -> _Solver:
     return _solver(board=f"{size[0]}x{size[1]}", pieces={"piece": drawing}, rotate=False)
 
 
@@ -152,7 +169,7 @@ def _places(board: Board, occupancy: Occupancy, piece: Piece) -> list[list[int]]
     if _size(occupancy, "occupancy") != size:
         raise InputError("The occupancy must have the size of the board.")
     solver = _solver_for_piece(size, "/".join("".join(_DRAWN[square] for square in row) for row in piece))
-    suited = solver.fitting(_code(solver, board))
-    fits = solver.scan.playable(suited, np.flatnonzero(occupancy).tolist(), prune=False) if suited.any() else suited
+    problem, taken = solver.placements.problem, np.flatnonzero(occupancy).tolist()
+    fits = solver.search.targets.pose(problem, _code(solver, board)).allowed & ~problem.matrix.touching(taken)
     top, left = (min(axis) for axis in zip(*squares, strict=True))
     return [[corner // size[1] - top, corner % size[1] - left] for corner in solver.placements.corner[fits].tolist()]

@@ -13,13 +13,13 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from everyfit.api.solutions import stream
 from everyfit.arguments import checked
-from everyfit.engines.given import forcing
-from everyfit.engines.kinds import make_solver
 from everyfit.errors import InputError, plural
+from everyfit.kinds.edges.compile import CompiledEdges
 from everyfit.puzzles.edges import SIDES, Edges, parse_edges, turned
 from everyfit.puzzles.job import Job, Options
+from everyfit.queries.solutions import stream
+from everyfit.queries.solver import Solver
 from everyfit.views.plain import tile_board
 
 __all__ = ["format_puzzle", "solutions", "solve", "tile_fits", "tile_rotations"]
@@ -156,14 +156,17 @@ def _solutions(
     fixed = {int(cell): int(placed.flat[cell]) for cell in np.flatnonzero(placed)}
     if len(set(fixed.values())) < len(fixed):
         raise InputError("A tile is on the board twice.")
-    solver = make_solver(Job(puzzle, Options(limit=limit)), _MEMORY)
-    placements, choices = solver.placements, []
+    job = Job(puzzle, Options(limit=limit))
+    placements, choices = CompiledEdges(job), []
     for cell, number in fixed.items():
         _shown(tiles, number, turns.flat[cell])
         sides = turned(puzzle.pieces[numbers.index(number)].form[0][1], int(turns.flat[cell]) - 1)
         showing = np.array([form[0][1] == sides for _, form in placements.forms])
-        choices.append(placements.searched & showing[placements.form] & (placements.corner == cell))
-    solver.given = forcing(placements, choices)
+        choices.append(
+            np.flatnonzero(placements.searched & showing[placements.form] & (placements.corner == cell)).astype(
+                np.int32
+            )
+        )
     alike = {
         numbers[piece]: [numbers[other] for other in shape.pieces] for shape in puzzle.shapes for piece in shape.pieces
     }
@@ -171,7 +174,7 @@ def _solutions(
         number: [turned(piece.form[0][1], turn) for turn in range(4)]
         for number, piece in zip(numbers, puzzle.pieces, strict=True)
     }
-    for solution in stream(solver):
+    for solution in stream(Solver(job, _MEMORY, choices)):
         # The solver names equal tiles in its own order, so they are dealt again around those already placed.
         board, rotations, used = placed.copy(), turns.copy(), set(fixed.values())
         for name, tile in solution.pieces.items():

@@ -2,10 +2,13 @@
 
 from everyfit.errors import InputError
 
-CELLS = 256
+CELLS = 4096
+PIECES = 256  # different ones, or tiles
+LABELS = 255  # of a group
 DRAWING_BOX = 65_536  # layers x rows x columns, gaps included
-COUNTER_BITS = 63  # for groups and pieces together; see engines/scan.py
 PLACEMENTS = 300_000
+ENTRIES = 20_000_000  # items of all placements
+ITEMS_TIMES_PLACEMENTS = 2**31  # the `fewest` engine has two bits for each
 GROUPS = 8
 TARGETS = 1_000_000  # from labels, or from a file of boards
 RANDOM_BOARDS = 10**10

@@ -109,7 +109,7 @@ def test_flags_override_a_job_file(cli, write, tmp_path):
         ("count calendar --jobs 0", "--jobs"),
         ("count calendar --memory 500", "with its unit"),
         ("count calendar --random 5", "terrain puzzles"),
-        ("count butterflies --engine sweep", "no sweep engine"),
+        ("count butterflies --engine sweep", "sweep engine takes no tiles"),
         ("count bears", "needs boards"),
         ("count bears --board LLWL", "has 4 letters, and needs 16"),
         ("count bears --random 5 --all-boards", "one source"),

@@ -8,30 +8,14 @@ from hypothesis import given, settings
 
 import cases
 import everyfit
-from everyfit.engines import packing, scan, search, sweep, tree
-from everyfit.runner import counting, plan
+from everyfit.engines import scan
 
 KINDS = {
-    "packing": (cases.packing, ["sweep", "search", "pieces", "auto"]),
-    "terrain": (cases.terrain, ["sweep", "search", "pieces"]),
-    "edges": (cases.edges, ["auto", "search"]),
+    "packing": (cases.packing, ["sweep", "search", "fewest", "pieces", "auto"]),
+    "terrain": (cases.terrain, ["sweep", "search", "fewest", "pieces"]),
+    "edges": (cases.edges, ["auto", "search", "fewest"]),
 }
-
-
-@pytest.fixture(autouse=True)
-def small_is_large(monkeypatch):
-    """Make small puzzles take the roads that large ones do: pauses, the memo, every cell order, splitting."""
-    monkeypatch.setattr(tree, "SLICE", 37)
-    monkeypatch.setattr(sweep, "SLICE", 7)
-    monkeypatch.setattr(search, "MEMO_PIECES", 0)
-    monkeypatch.setattr(search, "FIRST_BYTES", 512)
-    monkeypatch.setattr(scan, "FLOOD_SHARE", 0)
-    monkeypatch.setattr(packing, "QUICK_SEARCH", 0)
-    monkeypatch.setattr("everyfit.engines.edges.QUICK_SEARCH", 0)
-    monkeypatch.setattr("everyfit.engines.diagram.SORTED_CELLS", 100)
-    monkeypatch.setattr(plan, "TASK_CELLS", 150)
-    monkeypatch.setattr(plan, "MOST_TASKS", 18)
-    monkeypatch.setattr(counting, "TASK_NODES", 10)
+pytestmark = pytest.mark.usefixtures("small_is_large")
 
 
 def check_distinct(case, found):
@@ -72,9 +56,9 @@ def test_engines_find_what_the_slow_solver_finds(kind, seed):
 @given(seed=cases.SEEDS)
 def test_wider_bitboards_find_the_same(words, seed):
     """The board is moved up so that it lies across two words."""
-    number = scan._number
+    number = scan._bits
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(scan, "_number", lambda points: [bit + 32 * words - 5 for bit in number(points)])
+        patch.setattr(scan, "_bits", lambda places: number(places) + 32 * words - 5)
         check_engines(cases.packing(Random(seed)), ["sweep", "auto", "pieces"], prune=True)
 
 

@@ -159,7 +159,7 @@ def test_a_run_that_was_cut_differently_is_done_again_only_if_it_was_finished(ti
 
 
 def test_a_damaged_task_of_a_split_search_is_mended(tmp_path, monkeypatch):
-    monkeypatch.setattr("everyfit.runner.plan.TASK_CELLS", 30_000)
+    monkeypatch.setattr("everyfit.queries.plan.TASK_CELLS", 30_000)
     run = everyfit.run("soma", out=tmp_path, engine="search")
     right, receipts = run.solutions(), tmp_path / "receipts.jsonl"
     assert run.info["tasks"] > 2
@@ -244,7 +244,7 @@ def test_what_file_managers_leave_harms_nothing(tiny, run, tmp_path):
 @pytest.mark.parametrize("name", ["run-12:30", "file:x", "a b#c?%20[*]", "año=7", os.fsdecode(b"caf\xe9")])
 def test_any_folder_name_will_do(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("everyfit.runner.plan.TASK_CELLS", 30_000)  # a split search reads its own parts back
+    monkeypatch.setattr("everyfit.queries.plan.TASK_CELLS", 30_000)  # a split search reads its own parts back
     run = everyfit.run("soma", out=name, engine="search")
     assert (len(run.solutions()), everyfit.verify(name), os.listdir()) == (11520, [], [name])  # noqa: PTH208
 

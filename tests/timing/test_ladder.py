@@ -1,9 +1,10 @@
 import pytest
 
 import everyfit
-from everyfit.engines.kinds import make_solver
+from everyfit.engines.searching import Searching
 from everyfit.puzzles.job import load_job
-from everyfit.timing import ladder, samples
+from everyfit.queries.solver import Solver
+from everyfit.timing import ladder
 from everyfit.timing.ladder import Ladder, Slow, climb
 from everyfit.timing.measuring import Repeats
 from everyfit.timing.records import DisagreementError, Measurement
@@ -30,8 +31,8 @@ def test_two_climbs_give_the_same_nodes():
 
 
 def test_a_wrong_sample_is_caught(monkeypatch):
-    right = samples.count_each
-    monkeypatch.setattr(samples, "count_each", lambda *args: right(*args) + 1)
+    right = Searching.count_target
+    monkeypatch.setattr(Searching, "count_target", lambda self, *args: right(self, *args) + (not self.request.limit))
     with pytest.raises(DisagreementError, match=r"target \d+ of bears"):
         list(climb(bears(), ONCE))
 
@@ -41,7 +42,7 @@ def test_a_wrong_engine_is_caught(monkeypatch):
 
     def lossy(solver, settings):
         counted = right(solver, settings)
-        return counted._replace(solutions=counted.solutions - solver.options.prune)
+        return counted._replace(solutions=counted.solutions - solver.request.prune)
 
     monkeypatch.setattr(ladder, "count_job", lossy)
     with pytest.raises(DisagreementError, match="gives 11"):
@@ -50,7 +51,7 @@ def test_a_wrong_engine_is_caught(monkeypatch):
 
 def test_a_cut_off_search_is_estimated_near_its_true_size():
     job = load_job("pentominoes-6x10", {"engine": "search", "prune": False, "distinct": True})[0]
-    reference = make_solver(job.but(engine="sweep"), MEMORY)
+    reference = Solver(job.but(engine="sweep"), MEMORY)
     cut, whole = (Sample(job, [0], budget).measure(ROW, reference, ONCE) for budget in (1, None))
     assert (cut.basis, cut.solutions, whole.basis, whole.solutions) == ("estimated", None, "measured", "2339")
     assert cut.nodes < whole.nodes / 2
@@ -59,5 +60,5 @@ def test_a_cut_off_search_is_estimated_near_its_true_size():
 
 def test_a_cut_off_search_for_one_solution_is_only_a_bound():
     job = load_job("pentominoes-6x10", {"engine": "pieces", "prune": False, "limit": 1})[0]
-    row = Sample(job, [0], 1).measure(ROW, make_solver(job.but(engine="sweep"), MEMORY), ONCE)
+    row = Sample(job, [0], 1).measure(ROW, Solver(job.but(engine="sweep"), MEMORY), ONCE)
     assert (row.basis, row.whole_nodes, row.solutions) == ("cut off", row.nodes, None)

@@ -5,10 +5,9 @@ from typing import Literal, Unpack, overload
 
 from everyfit.api.options import Options, When, load, narrow
 from everyfit.arguments import checked
-from everyfit.engines.given import solver_with
-from everyfit.engines.kinds import make_solver
 from everyfit.puzzles.library import PathLike
 from everyfit.puzzles.placed import read_placed
+from everyfit.queries.solver import Solver, solver_with
 from everyfit.runner import estimating
 from everyfit.runner.counting import count_job
 from everyfit.runner.estimating import Estimate
@@ -55,7 +54,7 @@ def count(
     if job.options.seed != given.options.seed:
         log.info("The seed is %d.", job.options.seed)
     if placed is None:
-        solver = make_solver(job, settings.memory_bytes)
+        solver = Solver(job, settings.memory_bytes)
     else:
         solver = solver_with(*read_placed(placed, job), settings.memory_bytes)
     if estimate:

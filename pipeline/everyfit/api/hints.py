@@ -7,15 +7,15 @@ from typing import Unpack
 import numpy as np
 
 from everyfit.api.options import Options, When, load, narrow
-from everyfit.api.solutions import describe, stream
 from everyfit.arguments import checked
-from everyfit.engines.given import solver_with
-from everyfit.engines.placements import Placements
 from everyfit.errors import InputError, plural
+from everyfit.kinds.placements import Placements
 from everyfit.puzzles.job import Job
 from everyfit.puzzles.library import PathLike
 from everyfit.puzzles.placed import Lying, read_placed
 from everyfit.puzzles.symbols import symbols
+from everyfit.queries.solutions import any_solution
+from everyfit.queries.solver import solver_with
 from everyfit.runner.counting import count_job
 from everyfit.views.plain import grid
 from everyfit.views.solution import Solution, presenter
@@ -70,12 +70,14 @@ def _hint(puzzle: PathLike, when: When, placed: PathLike | None, options: Option
     remaining = count_job(solver, settings).solutions
 
     def first(pieces: Sequence[Lying]) -> Solution | None:
-        return next(stream(solver_with(job.but(limit=1), pieces, memory)), None)
+        return any_solution(solver_with(job.but(limit=1), pieces, memory))
 
+    placements = solver.compiled
+    assert isinstance(placements, Placements)
     if remaining:
         solution = first(pieces)
         assert solution
-        board, piece = _reveal(solution, pieces, 1, solver.placements)
+        board, piece = _reveal(solution, pieces, 1, placements)
         left = f"{plural(remaining, 'solution')} {'remains' if remaining == 1 else 'remain'}."
         return Hint(
             remaining,
@@ -85,7 +87,7 @@ def _hint(puzzle: PathLike, when: When, placed: PathLike | None, options: Option
             f"{left} Next, place {_called(job, piece)}." if piece else "Solved: every piece is in place.",
         )
     if (solution := first([])) is None:
-        batch = solver.targets.batch(0, 1, solver.meter())
+        batch = solver.targets.batch(0, 1, solver.budget.meter())
         board = Solution(job.puzzle, job.puzzle.labels(batch.codes[0]), int(batch.ids[0]), 0, {})
         return Hint(
             0,
@@ -107,7 +109,7 @@ def _hint(puzzle: PathLike, when: When, placed: PathLike | None, options: Option
                 solution, kept = found, [*kept, lying]
     names = tuple(lying.name for lying in pieces if lying not in kept)
     message = f"Dead end: 0 solutions remain. Take back {' and '.join(_called(job, name) for name in names)}."
-    return Hint(0, None, names, _reveal(solution, kept, 0, solver.placements)[0], message)
+    return Hint(0, None, names, _reveal(solution, kept, 0, placements)[0], message)
 
 
 def _called(job: Job, name: str) -> str:
@@ -137,7 +139,7 @@ def _reveal(
     for lying in chosen:
         found = by_cells[lying.cells][1].placement_id
         form = placements.forms.index((lying.piece, placements.forms[placements.form[found]][1]))
-        shown[lying.name] = describe(
-            placements, int(placements.find(np.array([form], np.int32), placements.corner[[found]])[0])
+        shown[lying.name] = placements.describe(
+            int(placements.find(np.array([form], np.int32), placements.corner[[found]])[0])
         )
     return replace(solution, pieces=shown), added

@@ -134,7 +134,7 @@ def solve(
     context: Context,
     puzzle: o.Puzzle,
     when: o.When = None,
-    index: Annotated[int, Option(metavar="K", help="The solution whose solution_index is K.")] = 0,
+    index: Annotated[int | None, Option(metavar="K", help="The solution whose solution_index is K.")] = None,
     format: Formats = Format.color,
     svg: Svg = None,
     where: o.Where = None,

@@ -76,7 +76,7 @@ Border = Annotated[str | None, Option(metavar="LABEL", help="What the outside mu
 
 Engine = Annotated[
     str | None,
-    Option(metavar="NAME", help="auto (the default), sweep, search or pieces.", rich_help_panel=METHOD),
+    Option(metavar="NAME", help="auto (the default), sweep, search, fewest or pieces.", rich_help_panel=METHOD),
 ]
 NoPrune = Annotated[bool | None, Option("--no-prune", help="Search without the flood fill.", rich_help_panel=METHOD)]
 

@@ -1,1 +1,1 @@
-"""A job becomes placement tables, and those are searched."""
+"""The methods of solving a problem. `choose.py` is the one place that picks among them."""

@@ -1,39 +1,45 @@
 """Estimating a tree's size, and cutting it into starts, without searching it."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from everyfit.engines.tree import ROOT, Meter, Tree
+from everyfit.budget import Meter
+from everyfit.engines.tree import ROOT, Tree
 from everyfit_kernels.jit import Ints
 
 GOLDEN = 0.6180339887498949
 MOST_STARTS = 200_000
+DEEP = 256  # each level is reached from the root again, so a deeper tree gets a narrower sample
 
 
-class Size(NamedTuple):
+class Sample(NamedTuple):
     nodes: float
-    solutions: float
+    solutions: float  # above 0 only if the sample met one
 
 
-def sample(tree: Tree, width: int, offsets: list[float] | None = None) -> Size:
-    """Go down level by level, keeping an even sample of at most `width` paths of each.
+def sample(tree: Tree, width: int, offsets: list[float] | None = None, enough: float = math.inf) -> Sample:
+    """Go down level by level, keeping an even sample of at most `width` paths of each, until `enough` nodes.
 
     Every path of a level has the same chance to stay, so with offsets drawn from [0, 1) the estimate is
     unbiased. Without them it is the same on every machine, which plans rely on.
     """
-    paths, weight, nodes = ROOT, 1.0, 0.0
+    paths, weight, nodes, solutions = ROOT, 1.0, 0.0, 0.0
+    width = min(width, max(2, width * DEEP**2 // tree.depth**2))
     for depth in range(tree.depth):
         if len(paths) > width:
             offset = offsets[depth] if offsets else depth * GOLDEN % 1
             stride = len(paths) / width
             picks = ((np.arange(width) + offset) * stride).astype(np.intp)
             paths, weight = paths[np.minimum(picks, len(paths) - 1)], min(weight * stride, 1e290)
-        paths = tree.children(paths, Meter())[0]
+        paths = tree.children(paths, Meter())
+        if (ended := paths[:, -1] < 0).any():
+            paths, solutions = paths[~ended], solutions + weight * int(ended.sum())
         nodes += weight * len(paths)
-        if not len(paths):
-            break
-    return Size(nodes, weight * len(paths))
+        if not len(paths) or nodes > enough:
+            return Sample(nodes, solutions)
+    return Sample(nodes, solutions + weight * len(paths))
 
 
 def split(tree: Tree, parts: int, meter: Meter) -> list[Ints]:
@@ -43,5 +49,5 @@ def split(tree: Tree, parts: int, meter: Meter) -> list[Ints]:
     """
     starts = ROOT
     while parts > 1 and 0 < len(starts) < min(16 * parts, MOST_STARTS) and starts.shape[1] < tree.depth - 1:
-        starts = tree.children(starts, meter)[0]
+        starts = tree.children(starts, meter)
     return np.array_split(np.ascontiguousarray(starts), max(1, min(parts, len(starts))))

@@ -1,77 +1,124 @@
-"""The `search` engine's tree, and the table of counts that `auto` adds to it."""
+"""The `search` engine, which always fills the lowest empty cell."""
 
-import threading
-from collections.abc import Sequence
+import math
 
 import numpy as np
 
-from everyfit.engines.scan import Scan
-from everyfit.engines.tree import Meter, Tree
-from everyfit_kernels.bitboard import to_bitboard
-from everyfit_kernels.jit import Ints, Words
-from everyfit_kernels.memo import DIGIT_BITS
+from everyfit.budget import Meter
+from everyfit.engines.engine import Request
+from everyfit.engines.memo import LatestMemo, Memo, RememberingTree
+from everyfit.engines.sampling import sample
+from everyfit.engines.scan import Scan, beyond_bitboards, frontier_cost, scan_orders
+from everyfit.engines.searching import Searching
+from everyfit.engines.tree import Tree
+from everyfit.once import once
+from everyfit.problems.problem import Problem
+from everyfit.problems.targets import LabelTargets
+from everyfit_kernels.jit import Flags, Ints, Words
 from everyfit_kernels.moves import Moves
-from everyfit_kernels.search import Memo, search
-from everyfit_kernels.walk import FINISHED, OVERFLOW, STORED, Walk
+from everyfit_kernels.search import search
+from everyfit_kernels.walk import Walk
 
-FIRST_BYTES = 1 << 23
-GROWTH = 6
-MEMO_PIECES = 4  # states with no more pieces to place than this are searched again
-NO_MEMO = Memo(np.zeros((2, 1), np.int64), 0)
-
-
-class Counts:
-    """The table that all threads of one search share. It starts small, and afresh when it is outgrown."""
-
-    def __init__(self, words: int, memory: int) -> None:
-        self._words, self._memory, self._lock = words, memory, threading.Lock()
-        self._bytes, self._stored, self.digits = min(FIRST_BYTES, memory), 0, 1
-        self._table: Words | None = None
-
-    def table(self, digits: int, stored: int) -> Words | None:
-        """The table for now, given how much was stored since last time; None if its counts are wider."""
-        with self._lock:
-            self._stored += stored
-            if digits > self.digits:
-                self.digits, self._table = digits, None
-            elif self._table is not None and 2 * self._stored > len(self._table):
-                # Other threads still hold the old table for a moment.
-                larger = min(self._bytes * GROWTH, self._memory - self._bytes)
-                if larger > 1.5 * self._bytes:
-                    self._bytes, self._table = larger, None
-            if self._table is None:
-                entry = 2 + self._words + self.digits
-                self._table, self._stored = np.zeros((max(2, self._bytes // (8 * entry)), entry), np.int64), 0
-            return self._table if digits == self.digits else None
+QUICK_SEARCH = 10_000_000  # nodes; a search this small needs no memo
+STATE_WORK = 10  # for each state that `frontier_cost` guesses
+MEMO_PIECES = 4  # states with room for no more pieces than this are searched again
 
 
-class SearchTree(Tree):
-    def __init__(self, scan: Scan, moves: Moves, open_cells: Sequence[int], counts: Counts | None = None) -> None:
-        self.scan, self.moves, self.counts = scan, moves, counts
-        self.depth = depth = len(scan.puzzle.columns)
-        self.empty = to_bitboard(scan.board ^ scan.mask(open_cells), scan.words)
-        self.placement = scan.placement
-        self.stack_shape = ((depth + 1) * (64 * moves.banks + 1), scan.words + 2)
+class SearchTree(RememberingTree):
+    def __init__(self, scan: Scan, moves: Moves, open_cells: Ints, memo: Memo | None = None) -> None:
+        problem = scan.problem
+        self.scan, self.moves, self.memo, self.placement = scan, moves, memo, scan.placement
+        self.depth = problem.longest
+        self.empty, self.stack_shape = (
+            scan.empty(open_cells),
+            ((self.depth + 1) * (64 * moves.banks + 1), scan.words + 2),
+        )
+        self.memo_from = MEMO_PIECES * problem.room // problem.longest + 1
+        self.node_work = max(1, moves.banks * moves.allows.shape[1] / 12 + scan.words - 1)
 
-    def begin(self, starts: Ints, stop: int, rows: int, digits: int = 1) -> Walk:
-        return super().begin(starts, stop, rows, max(digits, self.counts.digits if self.counts else 1))
+    def advance_with(self, table: Words, walk: Walk, nodes: int) -> int:
+        scan = self.scan
+        return search(self.moves, scan.islands, table, self.memo_from, self.empty, scan.all_pieces, walk, nodes)
 
-    def advance(self, walk: Walk, budget: int) -> int:
-        memo = NO_MEMO
-        if self.counts and walk.stop == self.depth:
-            table = self.counts.table(len(walk.total), int(walk.cursor[STORED]))
-            walk.cursor[STORED] = 0
-            if table is None:
-                return OVERFLOW
-            memo = Memo(table, self.depth - MEMO_PIECES)
-        return search(self.moves, self.scan.islands, memo, self.empty, self.scan.all_pieces, walk, budget)
 
-    def count(self, starts: Ints, meter: Meter) -> int:
-        digits = 1
-        while True:
-            walk, status = self.begin(starts, self.depth, 0, digits), None
-            while status not in (FINISHED, OVERFLOW):
-                status = self.run_slice(walk, meter)
-            if status == FINISHED:
-                return sum(int(digit) << DIGIT_BITS * place for place, digit in enumerate(walk.total))
-            digits = len(walk.total) + 1
+def best_scan(problem: Problem, prune: bool) -> Scan:
+    """The order that samples best. It depends on the problem alone, and fixes the order of solutions."""
+    orders = scan_orders(problem)[:8]
+    if len(orders) == 1:
+        return Scan(problem, orders[0], prune)
+    every = LabelTargets(problem)
+    examples = [every.pose(problem, code).open_cells for code in every.examples(Meter())[:2]]
+
+    def nodes(scan: Scan) -> float:
+        moves = scan.offering(problem.allowed)
+        return sum(sample(SearchTree(scan, moves, cells), 48).nodes for cells in examples)
+
+    best = min((Scan(problem, places, prune=True) for places in orders), key=nodes)
+    return best if prune else Scan(problem, best.places, prune=False)
+
+
+class Search(Searching):
+    """Asked for by name, it searches each target by itself. Otherwise a long search has a memo."""
+
+    name = "search"
+
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
+        self._memo_for = LatestMemo(self._new_memo)
+
+    @staticmethod
+    def declines(request: Request) -> str | None:
+        return beyond_bitboards(request.problem)
+
+    @once
+    def scan(self) -> Scan:
+        return best_scan(self.problem, self.request.prune)
+
+    @property
+    def position(self) -> Ints:
+        return self.scan.bit[:-1]
+
+    @once
+    def usable(self) -> Flags:
+        return self.scan.playable(self.problem.allowed)
+
+    @once
+    def _usual_moves(self) -> Moves:
+        return self.scan.offering(self.usable)
+
+    def _plain_tree(self, target: Problem) -> SearchTree:
+        moves = self._usual_moves if target.allowed is self.usable else self.scan.offering(target.allowed)
+        return SearchTree(self.scan, moves, target.open_cells)
+
+    @once
+    def plain_nodes(self) -> float:
+        """The size of a whole search for one target."""
+        codes = self.targets.examples(self.request.budget.meter())[:1]
+        return sum(sample(self._plain_tree(self.pose(code)), 96).nodes for code in codes)
+
+    @once
+    def states(self) -> float:
+        """A guess at how many states there are, if it does not matter which pieces are left."""
+        return float(frontier_cost(self.problem, self.scan.places))
+
+    @property
+    def work(self) -> float:
+        copies = sorted(self.scan.copies)[:-1] if self.scan.problem.is_tight else self.scan.copies
+        remembering = STATE_WORK * self.states * math.prod(number + 1 for number in copies) * self.targets.size
+        return remembering if remembering < QUICK_SEARCH / 4 else min(remembering, super().work)
+
+    def _new_memo(self) -> Memo:
+        return Memo(self.scan.words + 1, self.request.thread_memory)
+
+    def tree(self, target: Problem) -> Tree:
+        tree = self._plain_tree(target)
+        if self.request.engine != self.name and self.plain_nodes > QUICK_SEARCH:
+            tree.memo = self._memo_for(target.allowed)
+        return tree
+
+    def fixed_tree(self, fixed: Problem) -> Tree:
+        scan, matrix = self.scan, fixed.with_gaps().matrix
+        moves = scan.file(matrix.covers, scan.amounts(matrix)).moves
+        tree = SearchTree(scan, moves, fixed.open_cells, self._new_memo())
+        tree.placement = np.zeros(0, np.int32)
+        return tree

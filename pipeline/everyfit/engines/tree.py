@@ -1,18 +1,18 @@
-"""A search as a tree of moves. Listing, counting, sampling and splitting are the same for every kind."""
+"""A search as a tree of moves. Listing, counting, sampling and splitting are the same for every one."""
 
 import math
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import numpy as np
 
+from everyfit.budget import Meter
 from everyfit_kernels.jit import Ints, Words
-from everyfit_kernels.walk import FINISHED, FOUND, NODES, Walk
+from everyfit_kernels.memo import DIGIT, DIGIT_BITS
+from everyfit_kernels.walk import CURSOR, FINISHED, FOUND, NODES, OVERFLOW, PAUSED, Walk
 
 ROOT: Ints = np.zeros((1, 0), np.int32)  # the one start from which the whole tree is walked
-SLICE = 500_000  # nodes between two looks at the meter
+SLICE = 500_000  # work between two looks at the meter
 BATCH_CELLS = 1 << 21
 
 
@@ -23,48 +23,34 @@ def aligned(shape: tuple[int, ...]) -> Words:
     return room[start : start - 8].reshape(shape)
 
 
-class StoppedError(Exception):
-    """The work was cancelled, or has used up its budget of nodes."""
-
-
-@dataclass
-class Meter:
-    """Counts nodes, and ends the work when it should."""
-
-    nodes: int = 0
-    budget: int | None = None
-    cancelled: threading.Event = field(default_factory=threading.Event)
-
-    def spend(self, nodes: int = 0) -> None:
-        self.nodes += nodes
-        if self.cancelled.is_set() or (self.budget is not None and self.nodes > self.budget):
-            raise StoppedError
-
-
 class Tree(ABC):
-    depth: int  # the moves in a solution
-    placement: Ints  # [slot]
+    """A path is a row of slots. One that is a solution before it is full is padded with -1."""
+
+    depth: int  # no solution has more moves, and a walk to this depth gives only solutions
+    placement: Ints  # [slot] -1 for a move that places nothing, and for the padding if there can be any
     stack_shape: tuple[int, int]
+    node_work = 1.0  # what a node costs, in nodes of the lowest-cell search
 
     @abstractmethod
-    def advance(self, walk: Walk, budget: int) -> int:
+    def advance(self, walk: Walk, nodes: int) -> int:
         """Call the kernel."""
 
-    def begin(self, starts: Ints, stop: int, rows: int, digits: int = 1) -> Walk:
+    def begin(self, starts: Ints, stop: int, rows: int, digits: int = 1, most: int = DIGIT) -> Walk:
         return Walk(
             starts=np.ascontiguousarray(starts),
             stop=stop,
+            most=min(most, DIGIT),
             found=np.empty((rows, stop + 1), np.int32),
             path=np.zeros(self.depth + 2, np.int32),
             stack=aligned(self.stack_shape),
-            cursor=np.zeros(5, np.int64),
+            cursor=np.zeros(CURSOR, np.int64),
             total=np.zeros(digits, np.int64),
             before=np.empty((self.depth + 2, digits), np.int64),
         )
 
     def run_slice(self, walk: Walk, meter: Meter) -> int:
         before = int(walk.cursor[NODES])
-        status = self.advance(walk, SLICE)
+        status = self.advance(walk, math.ceil(SLICE / self.node_work))
         meter.spend(int(walk.cursor[NODES]) - before)
         return status
 
@@ -88,15 +74,27 @@ class Tree(ABC):
                     room = min(room, wanted)
                 walk = walk._replace(found=np.empty((room, stop + 1), np.int32))
 
-    def children(self, starts: Ints, meter: Meter) -> tuple[Ints, Ints]:
-        """The paths one move longer, in order, and the start that each came from."""
+    def placements(self, paths: Ints, width: int) -> Ints:
+        """A batch of whole paths as rows of `width` placements, padded with -1."""
+        rows = self.placement[paths[:, :-1]]
+        if self.depth > width:
+            return np.ascontiguousarray(np.sort(rows, axis=1)[:, : -width - 1 : -1])
+        return rows if self.depth == width else np.pad(rows, ((0, 0), (0, width - self.depth)), constant_values=-1)
+
+    def children(self, starts: Ints, meter: Meter) -> Ints:
+        """The paths one move longer, in order."""
         stop = starts.shape[1] + 1
         batches = list(self.paths(starts, stop, meter, rows=16 * len(starts) + 64))
-        found = np.concatenate(batches) if batches else np.zeros((0, stop + 1), np.int32)
-        return found[:, :-1], found[:, -1]
+        return np.concatenate(batches)[:, :-1] if batches else np.zeros((0, stop), np.int32)
 
-    def count(self, starts: Ints, meter: Meter) -> int:
-        walk = self.begin(starts, self.depth, 0)
-        while self.run_slice(walk, meter) != FINISHED:
-            pass
-        return int(walk.total[0])
+    def count(self, starts: Ints, meter: Meter, most: int | None = None) -> int:
+        """The solutions below the starts. With `most`, it may stop once it has so many."""
+        walk = self.begin(starts, self.depth, 0, most=most or DIGIT)
+        while True:
+            status = self.run_slice(walk, meter)
+            if status == OVERFLOW:
+                walk = self.begin(starts, self.depth, 0, len(walk.total) * 3 // 2 + 1, walk.most)
+                continue
+            total = sum(digit << DIGIT_BITS * place for place, digit in enumerate(walk.total.tolist()))
+            if status != PAUSED or (most and total >= most):
+                return total

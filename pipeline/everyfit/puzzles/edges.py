@@ -168,7 +168,7 @@ def parse_edges(document: Document) -> Edges:
         raise InputError("The board of an edges puzzle is flat: give it as rows x columns, such as 3x3.")
     if not file.tiles:
         raise InputError("The puzzle has no tiles.")
-    limits.check(len(file.tiles), limits.CELLS, "tiles")
+    limits.check(len(file.tiles), limits.PIECES, "tiles")
     named = file.tiles.items() if isinstance(file.tiles, dict) else enumerate(file.tiles, 1)
     pieces = tuple(
         Piece(str(name), (((0, 0, 0), split_labels(tile, 4, f"Tile {name}")),), flip=False, rotate=file.rotate)

@@ -107,7 +107,7 @@ def split_group(given: str | list[str | int]) -> tuple[str, ...]:
 
 def _parse_labels(name: str, given: str | list[str | int]) -> tuple[str, ...]:
     labels = split_group(given)
-    limits.check(len(labels), limits.CELLS - 1, f"labels in {name!r}")
+    limits.check(len(labels), limits.LABELS, f"labels in {name!r}")
     if fold(name) in (*COLUMNS, "date", "") or fold(name).startswith("piece_"):
         raise InputError(f"A group of targets cannot be named {name!r}: the tables use that name.")
     if not labels:

@@ -21,7 +21,7 @@ from everyfit.puzzles.packing import Packing
 from everyfit.puzzles.terrain import Terrain
 from everyfit.puzzles.when import Where, parse_where, where_pairs
 
-ENGINES = ("auto", "sweep", "search", "pieces")
+ENGINES = ("auto", "sweep", "search", "fewest", "pieces")
 SOURCES = ("board", "boards", "random", "all_boards")
 RULES = ("match", "border")  # of tiles; they become part of the puzzle
 SETTINGS = (

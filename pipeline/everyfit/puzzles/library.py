@@ -17,7 +17,7 @@ from everyfit.puzzles.typed import plain_document
 
 PathLike: TypeAlias = str | os.PathLike[str]
 BUILT_IN = {
-    path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"), key=lambda p: p.stem)
+    path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("[!.]*.toml"), key=lambda p: p.stem)
 }
 KINDS: dict[str, Callable[[Document], Puzzle]] = {
     "packing": parse_packing,

@@ -60,7 +60,7 @@ def parse_pieces(
     given = piece_table(given)
     if not given:
         raise InputError("The puzzle has no pieces.")
-    limits.check(len(given), limits.CELLS, "pieces")
+    limits.check(len(given), limits.PIECES, "different pieces")
     pieces = []
     for name, value in given.items():
         what = f"piece {name!r}"
@@ -72,7 +72,7 @@ def parse_pieces(
             raise InputError(f"In {what}: {error}") from None
         may_flip, may_rotate = (a if a is not None else b for a, b in ((spec.flip, flip), (spec.rotate, rotate)))
         pieces.append(Piece(name.strip(), form, spec.count, may_flip, may_rotate, tuple(words.values())))
-    limits.check(sum(len(piece.form) for piece in pieces), 4 * limits.CELLS, "cells in the pieces")
+    limits.check(sum(len(piece.form) for piece in pieces), limits.CELLS, "cells in the pieces")
     return tuple(pieces)
 
 

@@ -33,7 +33,7 @@ def read_tiles(path: Path) -> tuple[dict[int, list[str]], str | None]:
     numbered = {number: name[1] for number, line in enumerate(lines, 1) if (name := NUMBERED.match(line))}
     text = "\n".join(NUMBERED.sub("", line) for line in lines)
     rows = [(number, fields[0].split() if not any(fields[1:]) else fields) for number, fields in table_rows(text)]
-    limits.check(len(rows), 4 * limits.CELLS, f"lines in {path}")
+    limits.check(len(rows), 4 * limits.PIECES, f"lines in {path}")
     if rows and tuple(map(fold, rows[0][1])) == INITIALS and not any(set(rows[0][1]) & set(row) for _, row in rows[1:]):
         del rows[0]  # a header, since no other tile has such a label
     header = next(((at, found) for at, (_, row) in enumerate(rows) if (found := _header(row, True))), None)

@@ -12,8 +12,8 @@ from itertools import islice
 from typing import Any
 
 import everyfit
-from everyfit.engines.solver import Solver
 from everyfit.errors import EveryfitError, option
+from everyfit.queries.solver import Solver
 from everyfit.runner.pool import Result
 from everyfit.runner.remote import Ticket, forget, mismatch, perform
 

@@ -1,7 +1,7 @@
 """One task of a design run."""
 
-from everyfit.engines.design import DesignSolver
 from everyfit.puzzles.pools import set_name
+from everyfit.queries.design import Designer
 from everyfit.runner.stopwatch import Stopwatch
 from everyfit.runner.tasks import Done, Task
 from everyfit.store import tables
@@ -9,8 +9,8 @@ from everyfit.store.parts import Parts
 from everyfit.store.records import Receipt, Tally
 
 
-def design_task(solver: DesignSolver, task: Task) -> Done:
-    sets, meter, watch = solver.sets[task.span.start : task.span.stop], solver.meter(), Stopwatch()
+def design_task(solver: Designer, task: Task) -> Done:
+    sets, meter, watch = solver.sets[task.span.start : task.span.stop], solver.budget.meter(), Stopwatch()
     with watch.stage("search"):
         figures = solver.count_sets(sets, meter)
     solutions = sum(row[1] for row in figures)

@@ -8,10 +8,10 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from everyfit.engines.kinds import make_solver
+from everyfit.budget import Meter, StoppedError
 from everyfit.engines.sampling import sample
-from everyfit.engines.solver import Solver
-from everyfit.engines.tree import ROOT, SLICE, Meter, StoppedError
+from everyfit.engines.tree import ROOT, SLICE
+from everyfit.queries.solver import Solver
 from everyfit.runner.counting import count_job
 from everyfit.runner.pool import Threads
 from everyfit.runner.settings import Settings
@@ -42,9 +42,9 @@ class Estimate(NamedTuple):
 
 
 def estimate(solver: Solver, settings: Settings) -> Estimate:
-    trial = make_solver(solver.job, solver.memory, solver.given)
+    trial = Solver(solver.job, solver.budget.memory, solver.given)
     pace = _pace(solver)
-    timer, began = threading.Timer(TRIAL_SECONDS, trial.cancelled.set), time.perf_counter()
+    timer, began = threading.Timer(TRIAL_SECONDS, trial.budget.cancelled.set), time.perf_counter()
     timer.start()
     try:
         with suppress(StoppedError):
@@ -63,9 +63,10 @@ def _mean(values: "tuple[float, ...] | list[float]") -> tuple[float, float]:
 
 def _pace(solver: Solver) -> float:
     """Seconds for a node of the search."""
-    tree = solver.tree(solver.targets.examples(solver.meter())[0], solver.allowed)
+    search = solver.counter.search
+    tree = search.tree(search.pose(solver.targets.examples(solver.budget.meter())[0]))
     sample(tree, 1)  # loads the kernel
-    meter, began = Meter(budget=SLICE), time.perf_counter()
+    meter, began = Meter(most=int(SLICE / tree.node_work)), time.perf_counter()
     with suppress(StoppedError):
         tree.count(ROOT, meter)
     return (time.perf_counter() - began) / max(1, meter.nodes)
@@ -74,16 +75,15 @@ def _pace(solver: Solver) -> float:
 def _samples(solver: Solver) -> list[tuple[float, float]]:
     """Independent estimates of the job's solutions and nodes, each from a target drawn at random."""
     chance, size, samples = random.Random(0), solver.targets.size, list[tuple[float, float]]()
-    end = time.perf_counter() + SAMPLE_SECONDS
+    search, end = solver.counter.search, time.perf_counter() + SAMPLE_SECONDS
     while len(samples) < FEWEST_SAMPLES or time.perf_counter() < end:
         place = chance.randrange(size)
         nodes = solutions = 0.0
-        for code in solver.targets.batch(place, place + 1, solver.meter()).codes:
-            tree = solver.tree(code, solver.allowed)
+        for code in solver.targets.batch(place, place + 1, solver.budget.meter()).codes:
+            tree = search.tree(search.pose(code))
             nodes, solutions = sample(tree, WIDTH, [chance.random() for _ in range(tree.depth)])
-            if solver.given is None:
-                symmetries = int(solver.keeping(code[None]).sum())
-                nodes /= symmetries if solver.symmetry.pinned is not None else 1
-                solutions /= symmetries if solver.options.distinct else 1
-        samples.append((size * min(solutions, solver.options.limit or math.inf), size * nodes))
+            symmetries = int(search.keeping(code[None]).sum())
+            nodes /= symmetries if search.symmetry.pinned is not None else 1
+            solutions /= symmetries if solver.job.options.distinct else 1
+        samples.append((size * min(solutions, solver.job.options.limit or math.inf), size * nodes))
     return samples

@@ -10,8 +10,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from everyfit.engines.solver import Solver
-from everyfit.runner.plan import Span
+from everyfit.engines.engine import Span
+from everyfit.queries.solver import Solver
 from everyfit.runner.tasks import Done, write_targets
 from everyfit.store import tables
 from everyfit.store.folder import Folder
@@ -68,9 +68,10 @@ class Joiner:
                         parts.write("solutions", rows.set_column(at, rows.schema.field(at), tables.array(indices)))
                         first += len(rows)
             if finished:
-                batch = self.solver.targets.batch(finished.start, finished.stop, self.solver.meter())
+                batch = self.solver.targets.batch(finished.start, finished.stop, self.solver.budget.meter())
                 figures = zip(*((each.solutions, each.nodes, each.seconds) for each in self._shares), strict=True)
-                tally = write_targets(self.solver, parts, batch, *(np.array([sum(column)]) for column in figures))
+                counts, nodes, seconds = (np.array([sum(column)]) for column in figures)
+                tally = write_targets(self.solver, parts, batch, counts, (nodes, seconds))
         settled = msgspec.structs.replace(share, settled=True)
         folder.commit(
             msgspec.structs.replace(receipt, parts=kept + parts.parts, tally=tally, share=settled),

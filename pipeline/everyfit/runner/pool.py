@@ -6,8 +6,8 @@ from contextlib import closing, contextmanager, suppress
 from typing import Any, Protocol, TypeVar
 
 from everyfit import machine
-from everyfit.engines.solver import Solver
-from everyfit.engines.tree import StoppedError
+from everyfit.budget import StoppedError
+from everyfit.queries.solver import Solver
 from everyfit.runner.settings import Settings
 
 Result = TypeVar("Result")
@@ -53,7 +53,7 @@ class Threads:
         with self._change:
             self._running += 1
         try:
-            self.solver.meter().spend()
+            self.solver.budget.meter().spend()
             return work(self.solver, task)
         finally:
             with self._change:
@@ -61,7 +61,7 @@ class Threads:
                 self._change.notify_all()
 
     def close(self) -> None:
-        self.solver.cancelled.set()
+        self.solver.budget.cancelled.set()
         for results in self._maps:
             with suppress(StoppedError):  # ends joblib's generator quietly, where closing it warns of unused results
                 results.throw(StoppedError())

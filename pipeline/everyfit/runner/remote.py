@@ -3,16 +3,16 @@
 import threading
 import uuid
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 
 import everyfit
-from everyfit.engines.solver import Solver
 from everyfit.errors import EveryfitError
 from everyfit.puzzles.job import Job
-from everyfit_kernels.jit import Flags
+from everyfit.queries.solver import Solver
+from everyfit_kernels.jit import Ints
 
 KEPT = 2  # solvers, so that two clients at once do not make a worker prepare again for each task
 _solvers: dict[str, Solver] = {}
@@ -27,12 +27,12 @@ class Ticket(NamedTuple):
     kind: type[Solver]
     job: bytes
     memory: int
-    given: Flags | None
+    given: Sequence[Ints]
 
     @classmethod
     def of(cls, solver: Solver) -> "Ticket":
         job = zlib.compress(msgspec.json.encode(solver.job.to_record()), 1)
-        return cls(uuid.uuid4().hex, everyfit.__version__, type(solver), job, solver.memory, solver.given)
+        return cls(uuid.uuid4().hex, everyfit.__version__, type(solver), job, solver.budget.memory, solver.given)
 
 
 def mismatch(who: str, theirs: str | None, ours: str) -> EveryfitError:
@@ -49,8 +49,8 @@ def perform(ticket: Ticket, work: Callable[[Any, Any], Any], task: Any) -> Any:
         if ticket.key not in _solvers:
             for old in list(_solvers)[: 1 - KEPT]:
                 del _solvers[old]
-            solver = ticket.kind(Job.from_record(msgspec.json.decode(zlib.decompress(ticket.job))), ticket.memory)
-            solver.given, _solvers[ticket.key] = ticket.given, solver
+            job = Job.from_record(msgspec.json.decode(zlib.decompress(ticket.job)))
+            _solvers[ticket.key] = ticket.kind(job, ticket.memory, ticket.given)
         solver = _solvers[ticket.key]
     return work(solver, task)
 
@@ -58,4 +58,4 @@ def perform(ticket: Ticket, work: Callable[[Any, Any], Any], task: Any) -> Any:
 def forget(key: str) -> None:
     """Stop a job's tasks and free its tables."""
     if solver := _solvers.pop(key, None):
-        solver.cancelled.set()
+        solver.budget.cancelled.set()

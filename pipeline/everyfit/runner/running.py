@@ -11,8 +11,7 @@ from typing import Any
 import msgspec
 
 from everyfit import machine
-from everyfit.engines.solver import Solver
-from everyfit.engines.tree import StoppedError
+from everyfit.budget import StoppedError
 from everyfit.errors import InputError, option
 from everyfit.puzzles.job import Job
 from everyfit.runner.pool import Pool, open_pool
@@ -38,7 +37,7 @@ def complete_run(kind: type[Work], job: Job, out: Path, settings: Settings, over
             log.info("This run is already complete.")
             return
         work = kind(job, settings.memory_bytes, None if earlier else out)
-        if earlier and (earlier.plan, earlier.engine) != (work.fingerprint, work.solver.engine):
+        if earlier and earlier.plan != work.fingerprint:
             if not earlier.complete:
                 raise InputError(
                     f"{out} was begun by everyfit {earlier.versions.get('everyfit')}, which cut the work differently. "
@@ -54,27 +53,30 @@ def complete_run(kind: type[Work], job: Job, out: Path, settings: Settings, over
         with open_pool(work.solver, settings) as pool, locked(out):
             if find_run(out) != found:
                 raise InputError(f"Another everyfit has just written to {out}. Give the command again.")
-            head_start = _HeadStart(work.solver if pool.local else None)
+            head_start = _HeadStart(work if pool.local else None)
             _load_writers(pool)
             folder = Folder(out, _resumed(earlier, work) if earlier else _record(work), afresh=overwrite)
             _fill(work, folder, pool, settings, head_start)
-            folder.finish(total(folder.receipts).solutions, round(time.perf_counter() - began, 3))
+            engines = sorted({receipt.engine or work.engine for task, receipt in folder.receipts.items() if task >= 0})
+            folder.finish(
+                total(folder.receipts).solutions, " and ".join(engines), round(time.perf_counter() - began, 3)
+            )
 
 
 class _HeadStart(threading.Thread):
     """Does the solver's shared work on one core while another imports the libraries that write."""
 
-    def __init__(self, solver: Solver | None) -> None:
+    def __init__(self, work: Work | None) -> None:
         super().__init__(daemon=True)
-        self.solver, self.watch = solver, Stopwatch()
+        self.work, self.watch = work, Stopwatch()
         self.start()
 
     def run(self) -> None:
         self.watch = Stopwatch()  # again, so that it names this thread as the worker
-        if self.solver:
+        if self.work:
             with suppress(StoppedError), self.watch.stage("prepare"):
-                self.solver.prepare()
-            self.watch.found("prepare", self.solver.claim_preparation(), 0)
+                self.work.prepare()
+            self.watch.found("prepare", self.work.solver.budget.claim_shared(), 0)
 
 
 def _load_writers(pool: Pool) -> None:
@@ -116,7 +118,7 @@ def _record(work: Work) -> Record:
     return Record(
         command=work.command,
         **work.solver.job.to_record(),
-        engine=work.solver.engine,
+        engine=work.engine,
         examined=work.solver.targets.size,
         tasks=len(work.spans),
         plan=work.fingerprint,

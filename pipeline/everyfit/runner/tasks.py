@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from everyfit.engines.listing import Listing
-from everyfit.engines.solver import Solver
-from everyfit.engines.targets import Batch
-from everyfit.runner.plan import Span
+from everyfit.engines.engine import Span
+from everyfit.problems.targets import Batch
+from everyfit.queries.listing import Listing
+from everyfit.queries.solver import Solver
 from everyfit.runner.stopwatch import Stopwatch
 from everyfit.store import tables
 from everyfit.store.parts import Parts
@@ -28,10 +28,10 @@ class Done(NamedTuple):
 
 
 def run_task(solver: Solver, task: Task) -> Done:
-    puzzle, span, meter, watch = solver.job.puzzle, task.span, solver.meter(), Stopwatch()
+    puzzle, span, meter, watch = solver.job.puzzle, task.span, solver.budget.meter(), Stopwatch()
     with watch.stage("prepare"):
-        solver.prepare()
-    watch.found("prepare", solver.claim_preparation(), 0)
+        solver.engine.prepare()
+    watch.found("prepare", solver.budget.claim_shared(), 0)
     with Parts(task.index, task.work) as parts:
         with watch.stage("search"):
             batch = solver.targets.batch(span.start, span.stop, meter)
@@ -45,21 +45,25 @@ def run_task(solver: Solver, task: Task) -> Done:
             if len(rows.indices):
                 with watch.stage("write"):
                     parts.write("solutions", tables.solutions(puzzle, batch.ids, batch.codes, *rows))
-        counts, tally, share = listing.counts, Tally(), None
+        counts, timings, tally, share = listing.counts, listing.finding.timings, Tally(), None
         watch.found("search", meter.nodes, int(counts.sum()))
         with watch.stage("write"):
             parts.close("solutions")
             if span.starts is None:
-                tally = write_targets(solver, parts, batch, counts, listing.nodes, listing.seconds)
+                tally = write_targets(solver, parts, batch, counts, timings)
             else:
-                share = Share(listing.first_index, int(counts[0]), int(listing.nodes[0]), float(listing.seconds[0]))
+                nodes, seconds = (int(timings[0][0]), float(timings[1][0])) if timings else (0, 0.0)
+                share = Share(listing.finding.first_index, int(counts[0]), nodes, seconds)
         parts.write("timings", tables.timings(task.index, watch.worker, watch.stages))
     ids = (int(batch.ids[0]), int(batch.ids[-1])) if len(batch.ids) else None
-    return Done(Receipt(task.index, parts.parts, tally, ids, share), parts.files)
+    engine = None if listing.finding.engine == solver.engine.name else listing.finding.engine
+    return Done(Receipt(task.index, parts.parts, tally, ids, share, engine), parts.files)
 
 
-def write_targets(solver: Solver, parts: Parts, batch: Batch, counts: Words, nodes: Words, seconds: Floats) -> Tally:
-    puzzle, limit, (ids, codes) = solver.job.puzzle, solver.options.limit, batch
+def write_targets(
+    solver: Solver, parts: Parts, batch: Batch, counts: Words, timings: tuple[Words, Floats] | None
+) -> Tally:
+    puzzle, limit, (ids, codes) = solver.job.puzzle, solver.job.options.limit, batch
     solvable = np.flatnonzero(counts)
     extremes = [int(solvable[pick(counts[solvable])]) for pick in (np.argmin, np.argmax) if len(solvable)]
     fewest, most = [(int(counts[at]), puzzle.title(puzzle.labels(codes[at]))) for at in extremes] or (
@@ -68,9 +72,9 @@ def write_targets(solver: Solver, parts: Parts, batch: Batch, counts: Words, nod
     )
     if not solver.targets.keeps_unsolvable and len(solvable) < len(ids):
         ids, codes, counts = ids[solvable], codes[solvable], counts[solvable]
-        nodes, seconds = nodes[solvable], seconds[solvable]
+        timings = timings and (timings[0][solvable], timings[1][solvable])
     if len(ids):
-        timed = None if solver.engine == "sweep" else (nodes, seconds)
+        timed = timings if solver.engine.times_targets else None
         parts.write("targets", tables.targets(puzzle, ids, codes, counts, limit, timed))
         parts.close("targets")
     cut = int((counts >= limit).sum()) if limit else 0

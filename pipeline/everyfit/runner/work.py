@@ -7,14 +7,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from everyfit.engines.design import DesignSolver
-from everyfit.engines.kinds import make_solver
+from everyfit.engines.engine import Span
 from everyfit.engines.sampling import sample
-from everyfit.engines.solver import Solver
 from everyfit.errors import EveryfitError
 from everyfit.puzzles.job import Job
-from everyfit.runner.plan import Span, plan
-from everyfit.store.disk import ADVICE, room
+from everyfit.queries.design import Designer
+from everyfit.queries.plan import plan
+from everyfit.queries.solver import Solver
+from everyfit.store.disk import advice, room
 
 if TYPE_CHECKING:
     from everyfit.runner.tasks import Done
@@ -27,8 +27,10 @@ class Work(ABC):
     """Modules that write tables are imported late, while the solver prepares on another core."""
 
     command: ClassVar[str]
-    solver: Solver
+    solver: Any  # what the tasks are given: it has `job`, `budget`, `given` and `targets`
+    engine: str
     spans: list[Span]
+    _order = b""  # of the cells, where that fixes the order of the rows
 
     @abstractmethod
     def __init__(self, job: Job, memory: int, out: Path | None) -> None:
@@ -38,6 +40,9 @@ class Work(ABC):
     @abstractmethod
     def task(self) -> Callable[[Any, Any], "Done"]: ...
 
+    def prepare(self) -> None:  # noqa: B027
+        """Do the work that all tasks share."""
+
     def opening(self) -> dict[str, Any]:
         """The tables that no task writes."""
         return {}
@@ -45,7 +50,7 @@ class Work(ABC):
     @property
     def fingerprint(self) -> str:
         """Changes with anything that gives a task other rows."""
-        crc = zlib.crc32(self.solver.position.tobytes())
+        crc = zlib.crc32(self.engine.encode() + self._order)
         for start, stop, starts in self.spans:
             crc = zlib.crc32(repr((start, stop, None if starts is None else starts.tolist())).encode(), crc)
         return f"{crc:08x}"
@@ -53,26 +58,34 @@ class Work(ABC):
 
 class Enumeration(Work):
     command = "run"
+    solver: Solver
 
     def __init__(self, job: Job, memory: int, out: Path | None) -> None:
-        self.solver = make_solver(job, memory)
+        self.solver = Solver(job, memory)
         if out:
             self._check_room(out)
-        self.spans = plan(self.solver)
+        self.spans, engine = plan(self.solver), self.solver.engine
+        self.engine, self._order = engine.name, engine.search.position.tobytes()
+
+    def prepare(self) -> None:
+        self.solver.engine.prepare()
 
     def _check_room(self, out: Path) -> None:
-        solver, puzzle, free = self.solver, self.solver.job.puzzle, max(0, room(out))
-        boards = (solver.options.random or 0) * len(puzzle.board.cells) * BYTES_PER_BOARD_CELL
-        each = solver.targets.size * len(puzzle.columns) * BYTES_PER_PIECE
-        if boards + solver.size.solutions * each <= free:
+        solver, free = self.solver, max(0, room(out))
+        boards = (solver.job.options.random or 0) * solver.request.problem.cells * BYTES_PER_BOARD_CELL
+        each = solver.targets.size * solver.request.problem.longest * BYTES_PER_PIECE
+        if boards + solver.engine.size.solutions * each <= free:
             return
-        closer = [sample(solver.listing_tree(code), 1000).solutions for code in solver.targets.examples(solver.meter())]
-        solutions = min(sum(closer) / len(closer), solver.options.limit or math.inf)
+        closer = [
+            sample(solver.engine.search.listing_tree(code), 1000).solutions
+            for code in solver.targets.examples(solver.budget.meter())
+        ]
+        solutions = min(sum(closer) / len(closer), solver.job.options.limit or math.inf)
         if boards + solutions * each > free:
             raise EveryfitError(
                 f"This run would not fit on the disk: about {solutions * solver.targets.size:.2g} solutions for "
                 f"{solver.targets.size:,} target(s) need over {(boards + solutions * each) / 1e6:,.0f} MB, and "
-                f"{free / 1e6:,.0f} MB are free. {ADVICE}"
+                f"{free / 1e6:,.0f} MB are free. {advice()}"
             )
 
     @property
@@ -82,20 +95,15 @@ class Enumeration(Work):
         return run_task
 
     def opening(self) -> dict[str, Any]:
-        from everyfit.store import tables
-
-        placements = self.solver.placements
-        return {
-            "placements": tables.placements(placements.puzzle, placements.form, placements.corner, placements.cells)
-        }
+        return {"placements": self.solver.compiled.table()}
 
 
 class Design(Work):
     command = "design"
 
     def __init__(self, job: Job, memory: int, out: Path | None) -> None:
-        self.solver = solver = DesignSolver(job, memory)
-        self.spans = [Span(start, stop) for start, stop in solver.families()]
+        self.solver = solver = Designer(job, memory)
+        self.engine, self.spans = solver.engine_name, [Span(start, stop) for start, stop in solver.families()]
 
     @property
     def task(self) -> Callable[[Any, Any], "Done"]:

@@ -9,7 +9,6 @@ from pathlib import Path
 from everyfit.errors import EveryfitError, option
 
 RESERVE = 256 << 20  # or a twentieth of a small disk
-ADVICE = "Use `everyfit count` to count without storing, or --limit to store fewer."
 LITTER = (".ds_store", ".directory", "icon\r", "thumbs.db", "ehthumbs.db", "desktop.ini")
 
 

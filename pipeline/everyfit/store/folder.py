@@ -132,7 +132,9 @@ class Folder:
             journal.write(self.record.encode_receipts([receipt]))
         self.receipts[receipt.task] = receipt
 
-    def finish(self, solutions: int, seconds: float) -> None:
+    def finish(self, solutions: int, engine: str, seconds: float) -> None:
         self._replace(RECEIPTS, self.record.encode_receipts(receipt for _, receipt in sorted(self.receipts.items())))
-        self._save(msgspec.structs.replace(self.record, complete=True, solutions=solutions, seconds=seconds))
+        self._save(
+            msgspec.structs.replace(self.record, complete=True, solutions=solutions, engine=engine, seconds=seconds)
+        )
         shutil.rmtree(self.work, ignore_errors=True)

@@ -79,6 +79,7 @@ class Receipt(_Strict, omit_defaults=True):
     tally: Tally = msgspec.field(default_factory=Tally)
     ids: tuple[int, int] | None = None  # the first and last target
     share: Share | None = None
+    engine: str | None = None  # if another than the run's did the work
 
 
 class Record(_Strict, kw_only=True, dict=True):

@@ -8,9 +8,9 @@ from typing import Any
 import tomli_w
 
 import everyfit
-from everyfit.engines.kinds import make_solver
 from everyfit.puzzles.documents import Document
 from everyfit.puzzles.job import load_job
+from everyfit.queries.solver import Solver
 from everyfit.timing import workloads
 from everyfit.timing.baselines import Baselines
 from everyfit.timing.measuring import Trial, in_process, measure, timed
@@ -89,7 +89,7 @@ class Headline:
         agree("the calendar", {"run": stored.solutions, "count": counted.solutions})
 
         job = load_job("calendar", {})[0]
-        sweep = make_solver(job, MEMORY)
+        sweep = Solver(job, MEMORY)
         same = Sample(job.but(engine="search"), range(0, sweep.targets.size, self.size.calendar_step))
         row = _row("calendar-search", "Calendar, `search` engine, one core", beside=yardstick.key)
         yield (searched := same.measure(row, sweep, self.size.headline))

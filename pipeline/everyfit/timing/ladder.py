@@ -5,8 +5,8 @@ from functools import partial
 from itertools import product
 from typing import Literal, NamedTuple
 
-from everyfit.engines.kinds import make_solver
 from everyfit.puzzles.job import Job
+from everyfit.queries.solver import Solver
 from everyfit.runner.counting import count_job
 from everyfit.runner.settings import Settings
 from everyfit.timing.measuring import Repeats, Trial, in_process, measure, timed
@@ -33,7 +33,7 @@ class Ladder(NamedTuple):
 
 
 def climb(ladder: Ladder, repeats: Repeats) -> Iterator[Measurement]:
-    reference = make_solver(ladder.job.but(engine=ladder.engines[-1]), MEMORY)
+    reference = Solver(ladder.job.but(engine=ladder.engines[-1]), MEMORY)
     size = reference.targets.size
     for goal in GOALS:
         answers = {}
@@ -57,7 +57,7 @@ def _whole(job: Job, jobs: int) -> Trial:
     nodes = []
 
     def count() -> int:
-        counted = count_job(make_solver(job, MEMORY), Settings(jobs=jobs))
+        counted = count_job(Solver(job, MEMORY), Settings(jobs=jobs))
         nodes.append(counted.nodes)
         return counted.solutions
 

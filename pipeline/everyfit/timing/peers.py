@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from everyfit.engines.placements import Placements
 from everyfit.errors import InputError, suggest
+from everyfit.kinds.placements import Placements
 from everyfit.puzzles.job import load_job
 from everyfit.timing.measuring import Repeats, Trial, in_process, measure, timed
 from everyfit.timing.processes import run_program
@@ -93,8 +93,8 @@ def time_xcover(row: Measurement, repeats: Repeats) -> Measurement:
 
 def _pentomino_cover() -> tuple[list[list[int | str]], list[int | str]]:
     """6x10 as exact cover. Keeping the X to one quarter leaves one solution of each class, as is usual."""
-    puzzle = load_job("pentominoes-6x10", {})[0].puzzle
-    placements, (_, rows, cols) = Placements(puzzle), puzzle.board.box
+    placements = Placements(load_job("pentominoes-6x10", {})[0])
+    puzzle, (_, rows, cols) = placements.puzzle, placements.puzzle.board.box
     options = []
     for piece, cells in zip(placements.piece.tolist(), placements.cells.tolist(), strict=True):
         name, (row, col) = puzzle.pieces[piece].name, divmod(cells[2], cols)  # the centre of an X

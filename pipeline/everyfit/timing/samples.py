@@ -7,12 +7,11 @@ from contextlib import closing, suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from everyfit.engines.counting import as_sum, count_each, count_listed
-from everyfit.engines.kinds import make_solver
+from everyfit.budget import Meter, StoppedError
 from everyfit.engines.sampling import sample
-from everyfit.engines.solver import Solver
-from everyfit.engines.tree import Meter, StoppedError
 from everyfit.puzzles.job import Job
+from everyfit.queries.listing import Listing
+from everyfit.queries.solver import Solver
 from everyfit.runner.pool import Threads
 from everyfit.runner.settings import Settings
 from everyfit.timing.measuring import Repeats, Trial, in_process, measure
@@ -45,7 +44,7 @@ def draw(size: int, wanted: int) -> list[int]:
 class Sample:
     def __init__(self, job: Job, positions: Sequence[int], budget: int | None = None) -> None:
         self.job, self.positions, self.budget = job, positions, budget
-        self._solver = make_solver(job, MEMORY)
+        self._solver = Solver(job, MEMORY)
         self._searched: list[Searched] = []
 
     def measure(self, row: Measurement, reference: Solver, repeats: Repeats) -> Measurement:
@@ -69,11 +68,11 @@ class Sample:
     def _run(self, jobs: int) -> Trial:
         """Every core does the whole sample, so that a small one keeps any machine busy."""
         start = time.perf_counter()
-        solver = make_solver(self.job, MEMORY)
+        solver = Solver(self.job, MEMORY)
         # The work that targets share must not be scaled up, and the first tree brings it about.
         code = solver.targets.batch(0, 1, Meter()).codes[0]
-        as_sum(solver, code)
-        solver.listing_tree(code)
+        solver.engine.search.as_sum(code)
+        solver.engine.search.listing_tree(code)
         setup = time.perf_counter() - start
         with closing(Threads(solver, jobs)) as pool:
             passes = list(pool.map(self._search, [self.positions] * pool.workers))
@@ -90,13 +89,10 @@ class Sample:
     def _search(self, solver: Solver, positions: Sequence[int]) -> Pass:
         start, searched = time.perf_counter(), []
         for position in positions:
-            meter = Meter(budget=self.budget, cancelled=solver.cancelled)
+            meter = Meter(most=self.budget, cancelled=solver.budget.cancelled)
             batch, count = solver.targets.batch(position, position + 1, meter), None
             with suppress(StoppedError):
-                if solver.options.limit:
-                    count = count_listed(solver, batch, None, meter)
-                else:
-                    count = count_each(solver, batch, meter)
+                count = solver.engine.search.count_target(batch, meter)
             searched.append(Searched(count, meter.nodes))
         return Pass(start, time.perf_counter(), searched)
 
@@ -104,10 +100,10 @@ class Sample:
         for position, one in zip(self.positions, self._searched, strict=True):
             if one.solutions is not None:
                 batch = reference.targets.batch(position, position + 1, Meter())
-                count = count_listed(reference, batch, None, Meter())
+                count = sum(len(rows.indices) for rows in Listing(reference, batch, None, Meter()))
                 answers = {
                     row.key: one.solutions,
-                    reference.engine: min(count, self.job.options.limit or count),
+                    reference.engine.name: min(count, self.job.options.limit or count),
                 }
                 agree(f"target {batch.ids[0]} of {row.workload}", answers)
 
@@ -117,13 +113,14 @@ class Sample:
         solver, nodes = self._solver, 0.0
         for position, one in zip(self.positions, self._searched, strict=True):
             trees = []
-            if one.solutions is None and not solver.options.limit:
+            if one.solutions is None and not solver.job.options.limit:
                 code = solver.targets.batch(position, position + 1, Meter()).codes[0]
-                parts = as_sum(solver, code)
+                search = solver.engine.search
+                total = search.as_sum(code)
                 trees = (
-                    [solver.tree(code, share.allowed) for share in parts.shares]
-                    if parts
-                    else [solver.listing_tree(code)]
+                    [search.tree(search.pose(code, allowed)) for _, allowed in total.shares]
+                    if total
+                    else [search.listing_tree(code)]
                 )
             nodes += max(one.nodes, sum(sample(tree, TREE_WIDTH).nodes for tree in trees))
         return nodes

@@ -2,11 +2,12 @@
 
 from typing import Any, NamedTuple
 
-from everyfit.engines.kinds import make_solver
-from everyfit.engines.tree import SLICE, Meter
+from everyfit.budget import Meter
+from everyfit.engines.tree import SLICE
 from everyfit.puzzles.documents import Document
 from everyfit.puzzles.job import Job, Options, load_job
 from everyfit.puzzles.library import parse_puzzle
+from everyfit.queries.solver import Solver
 from everyfit.timing.ladder import Ladder, Slow
 from everyfit.timing.measuring import Repeats
 from everyfit.timing.samples import MEMORY
@@ -43,7 +44,7 @@ def _job(puzzle: str, **options: Any) -> Job:
 def _solvable_boards(number: int) -> list[str | int]:
     """Drawn beforehand, since drawing them takes the sweep's index, whatever the engine."""
     job = _job("bears", random=number, seed=1, solvable=True)
-    codes = make_solver(job, MEMORY).targets.batch(0, number, Meter()).codes
+    codes = Solver(job, MEMORY).targets.batch(0, number, Meter()).codes
     return [job.puzzle.labels(code)["board"] for code in codes]
 
 

@@ -1,0 +1,70 @@
+"""The one place that picks an engine. Its choice depends on the request alone."""
+
+from itertools import islice
+
+from everyfit.engines.engine import HOPELESS, Engine, Request
+from everyfit.engines.fallback import Fallback
+from everyfit.engines.fewest import Fewest
+from everyfit.engines.pieces import Pieces
+from everyfit.engines.race import Finish, race
+from everyfit.engines.search import Search
+from everyfit.engines.searching import Searching
+from everyfit.engines.sweep.engine import Sweep
+from everyfit.engines.sweep.sharing import Sharing
+from everyfit.engines.sweep.terrain import TerrainSweep
+from everyfit.engines.tiles.engine import Tiles
+from everyfit.errors import InputError
+from everyfit_kernels.jit import Bytes
+
+SEARCHES: tuple[type[Searching], ...] = (Search, Tiles, Fewest, Pieces)  # those for `auto` first, in its order
+SWEEPS: tuple[type[Sharing], ...] = (Sweep, TerrainSweep)
+QUICK = 5_000_000  # work; a better engine would save less than finding it costs
+DOUBT = 2  # how much better a later search must look, since the estimates are rough
+RACE_TURNS = 600
+
+
+def check_engine(request: Request) -> None:
+    """Raise unless the engine that was asked for takes the request."""
+    engines = (*SWEEPS, *SEARCHES)
+    named = [engine for engine in engines if engine.name == request.engine] or [Fewest]
+    if all(engine.declines(request) for engine in named):
+        others = dict.fromkeys(engine.name for engine in engines if not engine.declines(request))
+        advice = f" Use one of: auto, {', '.join(others)}." if others else ""
+        raise InputError(f"The {named[0].name} engine {named[0].declines(request)}.{advice}")
+
+
+def searches(request: Request) -> list[Searching]:
+    """Those that may do the work, the likeliest first."""
+    able = [engine for engine in SEARCHES if not engine.declines(request)]
+    if request.engine != "auto":
+        return [next((engine for engine in able if engine.name == request.engine), able[0])(request)]
+    return [able[0](request), *(engine(request) for engine in able[1:] if engine.rivals(request))]
+
+
+def choose(request: Request) -> Engine:
+    """The engine for all solutions. Their order does not depend on the limit, so neither does the search."""
+    first, *rivals = searches(request)
+    sweeps = []
+    if isinstance(first, Search) and request.engine in ("auto", Sharing.name):
+        sweeps = [engine(first) for engine in SWEEPS if not engine.declines(request)]
+    if rivals and all(engine.work > QUICK for engine in (*sweeps, first)):
+        rival = min(rivals, key=lambda engine: engine.work)
+        if all(DOUBT * rival.work < engine.work for engine in (*sweeps, first)):
+            return rival
+    return next((Fallback(sweep, first) for sweep in sweeps if request.engine == sweep.name or sweep.pays()), first)
+
+
+def choose_for_listing(engine: Engine) -> Engine:
+    """The chosen engine, unless it could never finish. Then all that matters is which finds some solutions."""
+    request, meter = engine.request, engine.request.budget.meter()
+    if request.engine != "auto" or engine.work < HOPELESS * request.targets.size:
+        return engine
+    for code in request.targets.examples(meter)[:1]:
+        for finish in filter(None, islice(race(searches(request), code, meter), RACE_TURNS)):
+            return finish.engine
+    return engine
+
+
+def find_one(request: Request, code: Bytes) -> Finish:
+    """Any solution of one target, but always the same."""
+    return next(filter(None, race(searches(request), code, request.budget.meter())))

@@ -1,0 +1,83 @@
+"""The `fewest` engine, which branches on the item with the fewest placements left."""
+
+import numpy as np
+
+from everyfit import limits
+from everyfit.engines.engine import Request
+from everyfit.engines.memo import LatestMemo, Memo, RememberingTree
+from everyfit.engines.rules import Rows
+from everyfit.engines.scan import frontier_cost
+from everyfit.engines.searching import Searching
+from everyfit.engines.tree import Tree
+from everyfit.errors import InputError
+from everyfit.once import once
+from everyfit.problems.joints import without_joints
+from everyfit.problems.problem import Problem
+from everyfit_kernels.fewest import FRAME, fewest
+from everyfit_kernels.jit import Ints, Words
+from everyfit_kernels.walk import FULL, Walk
+
+MOST_ARENA = 1 << 27  # words; pages that are never written cost nothing
+NODE_WORK = 14.0
+
+
+class FewestTree(RememberingTree):
+    node_work = NODE_WORK
+
+    def __init__(self, rows: Rows, target: Problem, memo: Memo) -> None:
+        self.rules, self.memo = rows.rules(target.allowed, target.open_cells), memo
+        self.placement = np.where(rows.placement < len(target.matrix), rows.placement, np.int32(-1))
+        self.depth = rows.problem.longest + 1  # the last move ends a solution
+        frames = (self.depth + 2) * (FRAME + self.rules.room)
+        self.stack_shape = (1, min(2 * frames + 3 * len(self.rules.sheet), MOST_ARENA))
+
+    def advance_with(self, table: Words, walk: Walk, nodes: int) -> int:
+        if (status := fewest(self.rules, table, walk, nodes)) == FULL:
+            raise InputError(f"This search is too deep: its open states take over {8 * MOST_ARENA >> 20:,} MB.")
+        return status
+
+
+def _plain(problem: Problem) -> Problem:
+    """With no joints, and where few cells stay empty with those as pieces, so that each cell is a choice."""
+    few_gaps = problem.matrix.shape is not None and 3 * problem.spare_cells <= problem.room
+    return problem.with_gaps() if few_gaps and not problem.joints else without_joints(problem)
+
+
+class Fewest(Searching):
+    name = "fewest"
+
+    def __init__(self, request: Request, shuffle: int = 0) -> None:
+        """With a seed to `shuffle` by, it tries an item's placements in another order."""
+        super().__init__(request)
+        self.shuffle = shuffle
+        self.counts_fixed = not self.problem.joints
+        self._memo_for = LatestMemo(lambda: Memo(self.rows.key_words, request.thread_memory))
+
+    @staticmethod
+    def declines(request: Request) -> str | None:
+        matrix = request.problem.matrix
+        if (size := matrix.items * len(matrix)) > limits.ITEMS_TIMES_PLACEMENTS:
+            return f"takes at most {limits.ITEMS_TIMES_PLACEMENTS:,} items times placements, not {size:,}"
+        return None
+
+    @staticmethod
+    def rivals(request: Request) -> bool:
+        return not request.problem.joints
+
+    @once
+    def position(self) -> Ints:
+        """Ties go to the first cell of a scan with a short frontier, which makes states meet in the memo."""
+        scans = self.problem.layout.scans
+        places = scans[0] if len(scans) == 1 else min(scans, key=lambda places: frontier_cost(self.problem, places))
+        return np.argsort(np.argsort(places)).astype(np.int32)
+
+    @once
+    def rows(self) -> Rows:
+        return Rows(_plain(self.problem), self.position, self.shuffle)
+
+    def tree(self, target: Problem) -> Tree:
+        return FewestTree(self.rows, target, self._memo_for(target.allowed))
+
+    def fixed_tree(self, fixed: Problem) -> Tree:
+        rows = Rows(_plain(fixed), self.position)
+        return FewestTree(rows, fixed, Memo(rows.key_words, self.request.thread_memory))

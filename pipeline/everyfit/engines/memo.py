@@ -1,0 +1,73 @@
+"""The memo: a table of the counts below states, which lets a search skip what it has done before."""
+
+import threading
+from collections.abc import Callable
+
+import numpy as np
+
+from everyfit.engines.tree import Tree
+from everyfit_kernels.jit import Flags, Ints, Words
+from everyfit_kernels.memo import DIGIT
+from everyfit_kernels.walk import OVERFLOW, STORED, Walk
+
+FIRST_BYTES = 1 << 23
+GROWTH = 6
+NO_TABLE: Words = np.zeros((0, 1), np.int64)
+
+
+class Memo:
+    """All threads of one search share it. It starts small, and afresh when it is outgrown."""
+
+    def __init__(self, key_words: int, memory: int) -> None:
+        self._key_words, self._memory, self._lock = key_words, memory, threading.Lock()
+        self._bytes, self._stored, self.digits = min(FIRST_BYTES, memory), 0, 1
+        self._table: Words | None = None
+
+    def table(self, digits: int, stored: int) -> Words | None:
+        """The table for now, given how much was stored since last time; None if its counts are wider."""
+        with self._lock:
+            self._stored += stored
+            if digits > self.digits:
+                self.digits, self._table = digits, None
+            elif self._table is not None and 2 * self._stored > len(self._table):
+                # Other threads still hold the old table for a moment.
+                larger = min(self._bytes * GROWTH, self._memory - self._bytes)
+                if larger > 1.5 * self._bytes:
+                    self._bytes, self._table = larger, None
+            if self._table is None:
+                entry = 1 + self._key_words + self.digits
+                self._table, self._stored = np.zeros((max(2, self._bytes // (8 * entry)), entry), np.int64), 0
+            return self._table if digits == self.digits else None
+
+
+class LatestMemo:
+    """A memo holds for one set of placements. The latest is kept for the next task, which likely has the same."""
+
+    def __init__(self, make: Callable[[], Memo]) -> None:
+        self._make, self._lock, self._latest = make, threading.Lock(), dict[bytes, Memo]()
+
+    def __call__(self, allowed: Flags) -> Memo:
+        with self._lock:
+            if (key := allowed.tobytes()) not in self._latest:
+                self._latest = {key: self._make()}
+            return self._latest[key]
+
+
+class RememberingTree(Tree):
+    memo: Memo | None = None
+
+    def begin(self, starts: Ints, stop: int, rows: int, digits: int = 1, most: int = DIGIT) -> Walk:
+        return super().begin(starts, stop, rows, max(digits, self.memo.digits if self.memo else 1), most)
+
+    def advance(self, walk: Walk, nodes: int) -> int:
+        if self.memo is None or walk.stop < self.depth:
+            return self.advance_with(NO_TABLE, walk, nodes)
+        table = self.memo.table(len(walk.total), int(walk.cursor[STORED]))
+        walk.cursor[STORED] = 0
+        if table is None:  # a count starts again with more digits; a listing can do without
+            return self.advance_with(NO_TABLE, walk, nodes) if len(walk.found) else OVERFLOW
+        return self.advance_with(table, walk, nodes)
+
+    def advance_with(self, table: Words, walk: Walk, nodes: int) -> int:
+        """Call the kernel. A table with no rows is not to be used."""
+        raise NotImplementedError

@@ -1,0 +1,55 @@
+"""Finding one solution soon.
+
+A sample says little about where the first solution lies, so the searches take turns. Turns are measured in
+nodes and not in time, so the same one wins on every machine.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from everyfit.budget import Meter
+from everyfit.engines.fewest import Fewest
+from everyfit.engines.searching import Searching
+from everyfit.engines.tree import ROOT, SLICE
+from everyfit_kernels.jit import Bytes, Ints
+from everyfit_kernels.walk import FINISHED, FOUND
+
+ENTRY_WORK = 10  # what setting up a restart costs, for each entry of the problem
+
+
+class Finish(NamedTuple):
+    engine: Searching
+    path: Ints | None  # its first solution, as a row of a `Found`; None if there is none
+
+
+def _turns(engine: Searching, code: Bytes, meter: Meter) -> Iterator[Finish | None]:
+    tree = engine.listing_tree(code)
+    walk = tree.begin(ROOT, tree.depth, rows=1)
+    while True:
+        if tree.run_slice(walk, meter) == FINISHED or walk.cursor[FOUND]:
+            yield Finish(engine, tree.placements(walk.found, engine.problem.longest) if walk.cursor[FOUND] else None)
+        yield None
+
+
+def _restarts(engine: Fewest, code: Bytes, meter: Meter) -> Iterator[Finish | None]:
+    """An early wrong move can cost a search for ever, so this starts again and again in other orders.
+
+    The lengths 1 1 2 1 1 2 4 ... are within a logarithm of the best (Luby, Sinclair and Zuckerman, 1993).
+    """
+    unit, lengths = math.ceil(ENTRY_WORK * len(engine.problem.matrix.item) / SLICE), [1]
+    for seed in count(1):
+        if seed > len(lengths):
+            lengths += [*lengths, 2 * lengths[-1]]
+        yield from [None] * (unit - 1)
+        turns = _turns(Fewest(engine.request, shuffle=seed), code, meter)
+        yield from (next(turns) for _ in range(unit * lengths[seed - 1]))
+
+
+def race(engines: Sequence[Searching], code: Bytes, meter: Meter) -> Iterator[Finish | None]:
+    """The outcome of each turn, without end. A search is not set up before its first turn."""
+    racers = [_turns(engine, code, meter) for engine in engines]
+    racers += [_restarts(engine, code, meter) for engine in engines if isinstance(engine, Fewest)]
+    while True:
+        yield from map(next, racers)

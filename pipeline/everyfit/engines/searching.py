@@ -1,0 +1,225 @@
+"""What all engines that search a tree have in common. Each adds only how to make the tree."""
+
+import math
+import time
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from everyfit.budget import Meter
+from everyfit.engines.engine import HOPELESS, TARGET_WORK, TASK_WORK, Count, Engine, Finding, Found, Request, Size, Span
+from everyfit.engines.sampling import sample, split
+from everyfit.engines.tree import ROOT, Tree
+from everyfit.once import once
+from everyfit.problems.problem import Problem
+from everyfit.problems.symmetry import Share, Symmetry
+from everyfit.problems.targets import Batch
+from everyfit_kernels.jit import Bytes, Flags, Floats, Ints, Words
+
+PARTS_PER_WORKER = 32
+
+
+class Sum(NamedTuple):
+    """A target's count is (the weighted counts of the shares + the counts of the fixed trees) / divisor.
+
+    For `distinct` that is Burnside's lemma: classes are the mean number of solutions a symmetry fixes.
+    """
+
+    shares: list[Share]
+    fixed: list[int]  # the symmetries whose fixed trees count
+    divisor: int
+
+
+class Term(NamedTuple):
+    """A part of one tree of a lone target's sum: a share, or past those a fixed tree."""
+
+    tree: int
+    starts: Ints
+
+
+class Searching(Engine):
+    times_targets = True
+    counts_fixed = True  # if not, solutions that may be their own image are listed to be counted
+
+    def __init__(self, request: Request) -> None:
+        self.request, self.problem, self.targets = request, request.problem, request.targets
+
+    @staticmethod
+    def rivals(request: Request) -> bool:
+        """Whether `auto` should weigh it against an earlier search that takes the request too."""
+        return False
+
+    @abstractmethod
+    def tree(self, target: Problem) -> Tree:
+        """The search for the request's problem, as a target and a choice of placements restrict it."""
+
+    @property
+    def search(self) -> "Searching":
+        return self
+
+    def fixed_tree(self, fixed: Problem) -> Tree:
+        """The search for a problem with the same items and other placements, which is only counted."""
+        raise NotImplementedError
+
+    @property
+    def usable(self) -> Flags:
+        """The allowed placements, less any that no solution can have."""
+        return self.problem.allowed
+
+    @property
+    def position(self) -> Ints:
+        """For each cell, how early the search reaches it."""
+        return np.arange(self.problem.cells, dtype=np.int32)
+
+    @once
+    def symmetry(self) -> Symmetry:
+        return Symmetry(self.problem, self.position, self.usable)
+
+    def keeping(self, codes: Bytes) -> Flags:
+        return self.symmetry.keeping(self.targets.paint(codes))
+
+    def pose(self, code: Bytes, allowed: Flags | None = None) -> Problem:
+        return self.targets.pose(self.problem.restrict(self.usable if allowed is None else allowed), code)
+
+    def listing_tree(self, code: Bytes) -> Tree:
+        allowed = self.symmetry.for_least(self.keeping(code[None])[0]) if self.request.distinct else None
+        return self.tree(self.pose(code, allowed))
+
+    @once
+    def whole_size(self) -> Size:
+        """Of listing all of one target's solutions, with no memo."""
+        trees = map(self.listing_tree, self.targets.examples(self.request.budget.meter()))
+        sizes = [(found.nodes * tree.node_work, found.solutions) for tree in trees for found in [sample(tree, 192)]]
+        return Size(*(sum(values) / len(sizes) for values in zip(*sizes, strict=True))) if sizes else Size(0, 0)
+
+    @property
+    def work(self) -> float:
+        return self.targets.size * (self.whole_size.work + TARGET_WORK)
+
+    @property
+    def size(self) -> Size:
+        return self._limited(self.whole_size)
+
+    def _limited(self, size: Size) -> Size:
+        (work, solutions), limit = size, self.request.limit
+        share = min(1.0, limit / solutions) if limit and solutions else 1.0
+        return Size(work * share, solutions * share)
+
+    def most_targets(self) -> int:
+        return max(1, int(TASK_WORK / (self.size.work + TARGET_WORK)))
+
+    def split(self, code: Bytes, parts: int) -> list[Ints]:
+        return split(self.listing_tree(code), parts, self.request.budget.meter())
+
+    def find(self, batch: Batch, starts: Ints | None, meter: Meter) -> Finding:
+        nodes, seconds = np.zeros(len(batch.ids), np.int64), np.zeros(len(batch.ids))
+        stream = self._search(batch, ROOT if starts is None else starts, meter, nodes, seconds)
+        return Finding(self.name, stream, timings=(nodes, seconds))
+
+    def _search(self, batch: Batch, starts: Ints, meter: Meter, nodes: Words, seconds: Floats) -> Iterator[Found]:
+        limit, width = self.request.limit, self.problem.longest
+        for target, code in enumerate(batch.codes):
+            before, clock = meter.nodes, time.perf_counter()
+            tree = self.listing_tree(code)
+            batches = tree.paths(starts, tree.depth, meter, min(limit or 256, 256), limit)
+            stream = (Found(np.full(len(paths), target, np.int32), tree.placements(paths, width)) for paths in batches)
+            for found in self.take(batch, stream):
+                seconds[target] += time.perf_counter() - clock
+                yield found
+                clock = time.perf_counter()
+            seconds[target] += time.perf_counter() - clock
+            nodes[target] = meter.nodes - before
+
+    def take(self, batch: Batch, stream: Iterable[Found]) -> Iterator[Found]:
+        """One target's solutions, as far as `distinct` and `limit` want them."""
+        wanted = self.request.limit or math.inf
+        for found in stream:
+            yield (found := self.distinct_only(batch, found))
+            if (wanted := wanted - len(found.targets)) <= 0:
+                return
+
+    def distinct_only(self, batch: Batch, found: Found) -> Found:
+        """One solution of each class, if the request asks for that."""
+        if not self.request.distinct or len(self.symmetry.images) == 1 or not len(found.targets):
+            return found
+        first, last = max(0, found.targets.min()), max(0, found.targets.max())
+        kept = self.keeping(batch.codes[first : last + 1])[np.maximum(found.targets - first, 0)]
+        least = self.symmetry.is_least(found.paths, kept)
+        return Found(found.targets[least], found.paths[least])
+
+    def as_sum(self, code: Bytes) -> Sum | None:
+        """None if the solutions must be listed to be counted."""
+        kept, symmetry, request = self.keeping(code[None])[0], self.symmetry, self.request
+        # A search that cannot end was chosen for its first solutions, which a share might not have.
+        if not kept[1:].any() or (request.limit and not request.distinct and self.whole_size.work > HOPELESS):
+            return Sum([Share(1, self.usable)], [], 1)
+        shares = symmetry.shares(self.targets.pose(self.problem, code), kept)
+        if not request.distinct:
+            return Sum(shares, [], 1)
+        fixed = [other for other in np.flatnonzero(kept)[1:].tolist() if symmetry.may_fix(other)]
+        return None if fixed and not self.counts_fixed else Sum(shares, fixed, int(kept.sum()))
+
+    def term_tree(self, code: Bytes, total: Sum, index: int) -> tuple[int, Tree]:
+        """The weight and the tree of one of a sum's terms."""
+        if index < len(total.shares):
+            return total.shares[index].weight, self.tree(self.pose(code, total.shares[index].allowed))
+        return 1, self.fixed_tree(self.symmetry.fixed(self.pose(code), total.fixed[index - len(total.shares)]))
+
+    @once
+    def lone_sum(self) -> tuple[Bytes, Sum] | None:
+        """The request's target and its sum, if there is just one and it has one."""
+        if self.targets.size > 1:
+            return None
+        codes = self.targets.batch(0, 1, self.request.budget.meter()).codes
+        return next(((code, total) for code in codes if (total := self.as_sum(code))), None)
+
+    def count_tasks(self, span: Span, workers: int) -> Sequence[Span | Term]:
+        if self.targets.size > 1:
+            return span.cut(self.targets.span(self.most_targets()))
+        if self.lone_sum is None:
+            codes = self.targets.batch(0, 1, self.request.budget.meter()).codes
+            return [Span(0, 1, starts) for code in codes for starts in self.split(code, self.size.parts)]
+        (code, total), terms = self.lone_sum, []
+        for index in range(len(total.shares) + len(total.fixed)):
+            parts, starts = 1, [ROOT]
+            if workers and index < len(total.shares):
+                tree = self.term_tree(code, total, index)[1]
+                nodes, solutions = sample(tree, 24, enough=1e18)
+                size = self._limited(Size(nodes * tree.node_work, solutions))
+                if TASK_WORK / 10 < size.work < (HOPELESS if self.request.limit else math.inf):
+                    parts = min(max(size.parts, 4 * workers), PARTS_PER_WORKER * workers)
+                starts = split(tree, parts, self.request.budget.meter())
+            terms += [Term(index, part) for part in starts]
+        return terms
+
+    def count(self, task: Span | Term, meter: Meter) -> Count:
+        if isinstance(task, Term):
+            assert self.lone_sum
+            (code, total), limit = self.lone_sum, self.request.limit
+            weight, tree = self.term_tree(code, total, task.tree)
+            most = limit and -(-limit * total.divisor // weight)
+            return Count(Fraction(weight * tree.count(task.starts, meter, most), total.divisor))
+        batch = self.targets.batch(task.start, task.stop, meter)
+        return Count(sum(self.count_target(batch.part(at, at + 1), meter, task.starts) for at in range(len(batch.ids))))
+
+    def count_target(self, target: Batch, meter: Meter, starts: Ints | None = None, plain: int | None = None) -> int:
+        """One target's count, up to the limit. `plain` is the number of all its solutions, if that is known."""
+        code, limit = target.codes[0], self.request.limit
+        if (total := self.as_sum(code)) is None:
+            count = sum(len(found.targets) for found in self.find(target, starts, meter).stream)
+            return min(count, limit or count)
+        count = plain or 0
+        for index in range(0 if plain is None else len(total.shares), len(total.shares) + len(total.fixed)):
+            if limit and count >= limit * total.divisor:
+                break
+            weight, tree = self.term_tree(code, total, index)
+            count += weight * tree.count(ROOT, meter, limit and -((count - limit * total.divisor) // weight))
+        return limit if limit and count >= limit * total.divisor else whole(Fraction(count, total.divisor))
+
+
+def whole(total: int | Fraction) -> int:
+    assert total.denominator == 1, "a count of classes must be whole"
+    return total.numerator

@@ -1,0 +1,1 @@
+"""The `sweep` engine, which shares its work between targets."""

@@ -1,0 +1,108 @@
+"""Counting and listing the solutions in the sweep's diagram, for any choice of targets."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from everyfit.budget import Meter, TooLargeError
+from everyfit.engines.engine import Found
+from everyfit.engines.scan import Scan
+from everyfit.engines.tree import BATCH_CELLS
+from everyfit.problems.targets import Batch, LabelTargets
+from everyfit_kernels.diagram import MANY, Diagram, Paths, count_by_target, count_paths, list_paths
+from everyfit_kernels.jit import Flags, Ints, Words
+
+SORTED_CELLS = 1 << 24  # the most that is listed at once, to be sorted by target
+
+
+class Solutions:
+    def __init__(self, scan: Scan, targets: LabelTargets, diagram: Diagram, longest: int, memory: int) -> None:
+        self.scan, self.targets, self.diagram = scan, targets, diagram
+        self.width = longest + 1
+        self.at_once = min(SORTED_CELLS, memory // 32) // self.width
+        self.room = min(memory // 3 // 16, 2**31 - 1)
+        self.share: Ints = np.zeros(len(scan.placement), np.int32)
+        shares, place = list[int](), 1
+        for group in reversed(scan.groups):
+            shares = [label * place for label in range(len(group))] + shares
+            place *= len(group)
+        self.share[scan.slots[len(scan.ids) :]] = shares
+        self.all_targets = place
+
+    def paths(self, batch: Batch, allowed: Flags | None = None) -> Paths:
+        """The solutions of these targets, and of any others that their labels can be combined to."""
+        scan = self.scan
+        offered = np.zeros(len(scan.placement), np.bool_)
+        allowed = scan.problem.allowed[: scan.placements] if allowed is None else allowed
+        offered[scan.chosen(allowed, self.targets.open_cells(batch.codes))] = True
+        below = np.empty(len(self.diagram.first) - 1, np.int64)
+        count_paths(self.diagram, offered, below)
+        return Paths(offered, below, scan.placement, self.share)
+
+    def rank(self, paths: Paths, start: Ints) -> tuple[int, int]:
+        """Of one target's solutions, how many come before those that begin with `start`, and how many do."""
+        first, child, slot = self.diagram
+        node, before, moves = 0, 0, start[start >= 0].tolist()
+        while moves:
+            live = [
+                edge
+                for edge in range(first[node], first[node + 1])
+                if paths.offered[slot[edge]] and paths.below[child[edge]]
+            ]
+            if live and self.scan.move[slot[live[0]]] < 0:  # the search has no move for an open cell
+                node = child[live[0]]
+                continue
+            move = moves.pop(0)
+            before += sum(int(paths.below[child[edge]]) for edge in live if slot[edge] > move)
+            taken = [edge for edge in live if slot[edge] == move]
+            if not taken:
+                return before, 0
+            node = child[taken[0]]
+        return before, int(paths.below[node])
+
+    def _list(self, paths: Paths, rank: int, rows: int) -> Ints:
+        found, listed = np.empty((rows, self.width), np.int32), np.zeros((len(paths.below), 3), np.int32)
+        stack, path = np.empty((self.scan.bits + 1, 4), np.int32), np.zeros((2, self.width), np.int32)
+        list_paths(self.diagram, paths, rank, found, listed, stack, path)
+        return found
+
+    def between(self, paths: Paths, start: int, stop: int, target: int, meter: Meter) -> Iterator[Found]:
+        """One target's solutions by their numbers, in growing batches, as few may be wanted."""
+        rows = 256
+        while start < min(stop, MANY):
+            meter.spend()
+            rows = min(4 * rows, BATCH_CELLS // self.width, stop - start)
+            yield Found(np.full(rows, target, np.int32), self._list(paths, start, rows))
+            start += rows
+
+    def boxes(self, batch: Batch, start: int, stop: int, meter: Meter) -> Iterator[tuple[int, int, Paths]]:
+        """Cut a run of targets until each part is one target, or has few enough solutions to list at once."""
+        meter.spend()
+        paths = self.paths(batch.part(start, stop))
+        if stop - start == 1 or paths.below[0] <= self.at_once:
+            yield start, stop, paths
+            return
+        del paths
+        column = next(column for column in batch.codes[start:stop].T if column[0] != column[-1])
+        changes = np.flatnonzero(column[1:] != column[:-1]) + 1
+        middle = start + int(changes[len(changes) // 2])
+        yield from self.boxes(batch, start, middle, meter)
+        yield from self.boxes(batch, middle, stop, meter)
+
+    def together(self, batch: Batch, start: int, stop: int, paths: Paths) -> Found:
+        """All solutions of a box."""
+        found = self._list(paths, 0, int(paths.below[0]))
+        position = np.full(self.all_targets, -1, np.int32)
+        position[batch.ids[start:stop]] = np.arange(start, stop)
+        return Found(position[found[:, -1]], found)
+
+    def counts(self) -> Words:
+        """The number of solutions for each target id. Raises TooLargeError if they cannot be had this way."""
+        ends, tallies = np.zeros(len(self.diagram.first), np.int32), np.empty((self.room, 2), np.int64)
+        if not count_by_target(self.diagram, self.share, ends, tallies, np.full(self.all_targets, -1, np.int32)):
+            raise TooLargeError
+        counts = np.zeros(self.all_targets, np.int64)
+        counts[tallies[ends[1] : ends[0], 0]] = tallies[ends[1] : ends[0], 1]
+        if counts.max() == MANY:
+            raise TooLargeError
+        return counts

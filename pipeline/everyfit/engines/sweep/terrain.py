@@ -1,0 +1,75 @@
+"""The sweep's counterpart for boards that differ in their ground: an index of all tilings answers each."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from everyfit import limits
+from everyfit.budget import Meter, TooLargeError
+from everyfit.engines.engine import TARGET_WORK, Count, Finding, Request, Span
+from everyfit.engines.scan import beyond_bitboards
+from everyfit.engines.search import Search
+from everyfit.engines.sweep.sharing import Sharing
+from everyfit.engines.sweep.tilings import Boards, Tilings
+from everyfit.problems.targets import Batch
+from everyfit_kernels.jit import Ints
+
+FEW_BOARDS = 20  # are searched sooner than the tilings are indexed
+SHARED_CELLS = 1 << 23  # of the boards in one task
+
+
+class TerrainSweep(Sharing):
+    def __init__(self, search: Search) -> None:
+        super().__init__(search)
+        assert isinstance(search.targets, Boards)
+        self.boards, self.ground = search.targets, search.targets.ground
+
+    @staticmethod
+    def declines(request: Request) -> str | None:
+        return beyond_bitboards(request.problem) if isinstance(request.targets, Boards) else "takes only terrain"
+
+    @property
+    def work(self) -> float:
+        return self.ground.size.nodes + self.boards.size if self.ground.size.solutions <= limits.TILINGS else math.inf
+
+    def pays(self) -> bool:
+        boards = self.boards.size
+        return boards > FEW_BOARDS and self.work < boards * (self.search.size.work + TARGET_WORK)
+
+    def _tilings(self) -> Tilings:
+        if self.ground.tilings is None:
+            raise TooLargeError
+        return self.ground.tilings
+
+    def prepare(self) -> None:
+        self._tilings()
+
+    def most_targets(self) -> int:
+        if self.ground.size.solutions > limits.TILINGS:
+            return 1000
+        return SHARED_CELLS // self.request.problem.cells * (1 if self.boards.keeps_unsolvable else 4)
+
+    def find(self, batch: Batch, starts: Ints | None, meter: Meter) -> Finding:
+        if starts is not None:
+            return self.search.find(batch, starts, meter)
+        stream = self._tilings().find(batch.codes, None if self.request.distinct else self.request.limit, meter)
+        return Finding(self.name, (self.search.distinct_only(batch, found) for found in stream))
+
+    @property
+    def _counts_census(self) -> bool:
+        return not (self.boards.keeps_unsolvable or self.request.distinct or self.request.limit)
+
+    def count_tasks(self, span: Span, workers: int) -> Sequence[Span]:
+        return [span] if self._counts_census else span.cut(self.boards.span(self.most_targets()))
+
+    def count(self, task: Span, meter: Meter) -> Count:
+        tilings = self._tilings()
+        if self._counts_census and task.stop - task.start == self.boards.size:
+            return Count(tilings.count_all())
+        batch = self.boards.batch(task.start, task.stop, meter)
+        symmetric = self.symmetric(batch)
+        count = tilings.count(batch.codes[~symmetric] if symmetric.any() else batch.codes, self.request.limit, meter)
+        for at in np.flatnonzero(symmetric).tolist():
+            count += self.classes(batch, at, tilings.count(batch.codes[at : at + 1], None, meter), meter)
+        return Count(count)

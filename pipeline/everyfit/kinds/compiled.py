@@ -1,0 +1,44 @@
+"""What a puzzle of any kind compiles to, and the way back from placements to what users see."""
+
+import importlib
+from abc import ABC, abstractmethod
+from typing import Any
+
+from everyfit.budget import Budget
+from everyfit.problems.problem import Problem
+from everyfit.problems.targets import LabelTargets, Targets
+from everyfit.puzzles.job import Job
+from everyfit.views.solution import Placed
+from everyfit_kernels.jit import Ints
+
+
+class Compiled(ABC):
+    """Each kind has one, in its module `compile`, under the name `COMPILED`."""
+
+    problem: Problem
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.puzzle = job, job.puzzle
+
+    def check(self) -> None:  # noqa: B027
+        """Raise if the puzzle plainly cannot be solved."""
+
+    def targets(self, problem: Problem, budget: Budget) -> Targets:
+        """The job's targets, for its problem as that may have been restricted."""
+        return LabelTargets(problem)
+
+    @abstractmethod
+    def describe(self, placement: int) -> Placed: ...
+
+    @abstractmethod
+    def to_columns(self, paths: Ints, rows: Ints) -> list[Ints]:
+        """The chosen rows of the paths, as one array for each of the puzzle's columns."""
+
+    @abstractmethod
+    def table(self) -> Any:
+        """The run's table of placements."""
+
+
+def compile_job(job: Job) -> Compiled:
+    compiled: Compiled = importlib.import_module(f"everyfit.kinds.{job.puzzle.kind}.compile").COMPILED(job)
+    return compiled

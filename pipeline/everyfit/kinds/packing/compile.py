@@ -1,0 +1,28 @@
+"""A packing puzzle as a problem."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from everyfit.budget import Budget
+from everyfit.kinds.placements import Placements
+from everyfit.problems.problem import Problem
+from everyfit.problems.targets import LabelTargets
+from everyfit.puzzles.packing import Packing
+
+
+class CompiledPacking(Placements):
+    puzzle: Packing
+
+    def _problem(self) -> Problem:
+        cells = self.puzzle.board.cells
+        groups = tuple(tuple(np.searchsorted(cells, group.cells).tolist()) for group in self.puzzle.groups)
+        return replace(super()._problem(), groups=groups)
+
+    def targets(self, problem: Problem, budget: Budget) -> LabelTargets:
+        where = self.job.options.where
+        chosen = [[*map(group.labels.index, where.get(group.name, group.labels))] for group in self.puzzle.groups]
+        return LabelTargets(problem, chosen)
+
+
+COMPILED = CompiledPacking

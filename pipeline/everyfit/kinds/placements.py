@@ -1,0 +1,129 @@
+"""Pieces on a board as a problem: the items are the board's cells and then the shapes."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from everyfit import limits
+from everyfit.errors import InputError
+from everyfit.kinds.compiled import Compiled
+from everyfit.kinds.geometry import find_symmetries, lay_out
+from everyfit.problems.matrix import Matrix
+from everyfit.problems.problem import Problem
+from everyfit.puzzles.job import Job
+from everyfit.views.solution import Placed
+from everyfit_kernels.jit import Flags, Ints
+from everyfit_kernels.moves import slide
+from everyfit_kernels.rows import Columns, arrange
+
+
+class Placements(Compiled):
+    """Every placement of a puzzle's pieces. Ids rise by piece, then by orientation, then by position.
+
+    Of pieces that have one shape, searches place only the first, as often as there are such pieces.
+    """
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        puzzle, board = self.puzzle, self.puzzle.board
+        self.forms = [(piece, form) for piece, forms in enumerate(puzzle.forms) for form in forms]
+        limits.check(len(self.forms) * len(board.cells), limits.PLACEMENTS, "orientations times cells")
+        sizes = np.array([len(form) for _, form in self.forms], np.int32)
+        limits.check(
+            len(sizes) * int(sizes.max()) * len(board.cells),
+            limits.ENTRIES,
+            "orientations times cells times the largest area",
+        )
+        offsets = np.zeros((len(sizes), sizes.max(), 3), np.int32)
+        for index, (_, form) in enumerate(self.forms):
+            offsets[index, : len(form)] = [point for point, _ in form]
+        on_board = np.zeros(board.volume, np.bool_)
+        on_board[board.cells] = True
+        found = np.empty((len(sizes) * len(board.cells), 2), np.int32)
+        found = found[: slide(on_board.reshape(board.box), offsets, sizes, found)]
+
+        self.form: Ints = found[:, 0].copy()
+        self.corner: Ints = found[:, 1].copy()
+        self.piece: Ints = np.array([piece for piece, _ in self.forms], np.int32)[self.form]
+        strides = np.array([board.box[1] * board.box[2], board.box[2], 1], np.int32)
+        cells = (offsets @ strides)[self.form] + self.corner[:, None]
+        # On the board as it is drawn: rising, and padded with -1.
+        self.cells: Ints = np.where(np.arange(sizes.max()) < sizes[self.form, None], cells, np.int32(-1))
+        shape_of = np.empty(len(puzzle.pieces), np.int32)
+        for index, shape in enumerate(puzzle.shapes):
+            shape_of[shape.pieces] = index
+        self.shape: Ints = shape_of[self.piece]
+        self.searched: Flags = np.array([shape.pieces[0] for shape in puzzle.shapes])[self.shape] == self.piece
+        self.problem = self._problem()
+
+    def _problem(self) -> Problem:
+        puzzle, cells = self.puzzle, len(self.puzzle.board.cells)
+        number = np.full(puzzle.board.volume + 1, -1, np.int32)
+        number[puzzle.board.cells] = np.arange(cells)
+        rows = np.column_stack([number[self.cells], cells + self.shape])
+        bounds = np.array([1] * cells + [shape.copies for shape in puzzle.shapes], np.int32)
+        matrix = Matrix.of_rows(len(bounds), cells, rows)
+        return Problem(
+            matrix, bounds, bounds, self.searched, lay_out(puzzle), find_symmetries=partial(find_symmetries, self)
+        )
+
+    def __len__(self) -> int:
+        return len(self.form)
+
+    def check(self) -> None:
+        for piece, count in zip(
+            self.puzzle.pieces, np.bincount(self.piece, minlength=len(self.puzzle.pieces)), strict=True
+        ):
+            if not count:
+                reasons = " ".join(self.puzzle.doubts())
+                raise InputError(
+                    f"No solution is possible: piece {piece.name!r} fits nowhere on the board. {reasons}".strip()
+                )
+
+    def covering(self, piece: int, cells: Sequence[int]) -> Ints:
+        """The searched placements of the piece's shape that have exactly these cells."""
+        shape = next(at for at, shape in enumerate(self.puzzle.shapes) if piece in shape.pieces)
+        same = (self.cells[:, : len(cells)] == cells).all(axis=1)
+        return np.flatnonzero(self.searched & (self.shape == shape) & same).astype(np.int32)
+
+    def describe(self, placement: int) -> Placed:
+        puzzle, (piece, form) = self.puzzle, self.forms[self.form[placement]]
+        cells = tuple(self.cells[placement, : len(form)].tolist())
+        rotation, flipped = puzzle.forms[piece][form]
+        return Placed(placement, puzzle.pieces[piece].name, rotation, flipped, cells, puzzle.marks_shown(form))
+
+    def table(self) -> Any:
+        from everyfit.store import tables
+
+        return tables.placements(self.puzzle, self.form, self.corner, self.cells)
+
+    def find(self, forms: Ints, corners: Ints) -> Ints:
+        """The ids of placements that are known to exist."""
+        volume = np.int64(self.puzzle.board.volume)
+        return np.searchsorted(self.form * volume + self.corner, forms * volume + corners).astype(np.int32)
+
+    @cached_property
+    def _columns(self) -> tuple[Columns, list[int], dict[int, Ints]]:
+        """The kernel's columns, which are by shape; the tables' order of those; and ids for look-alikes."""
+        puzzle, number = self.puzzle, {form: index for index, form in enumerate(self.forms)}
+        owners = [piece for shape in puzzle.shapes for piece in shape.pieces for _ in puzzle.pieces[piece].copies]
+        first = np.cumsum([0] + [shape.copies for shape in puzzle.shapes], dtype=np.int32)
+        renamed = {}
+        for piece in (piece for shape in puzzle.shapes for piece in shape.pieces[1:]):
+            own = np.array([number.get((piece, form), 0) for _, form in self.forms], np.int32)
+            renamed[piece] = self.find(own[self.form], self.corner)
+        order = sorted(range(len(owners)), key=owners.__getitem__)
+        return Columns(first[self.shape], len(owners) > len(puzzle.shapes)), order, renamed
+
+    def to_columns(self, paths: Ints, rows: Ints) -> list[Ints]:
+        columns, order, renamed = self._columns
+        table = np.empty((len(order), len(rows)), np.int32)
+        arrange(columns, np.ascontiguousarray(paths), rows, table, np.empty(len(order), np.int32))
+        result = [table[index] for index in order]
+        for piece, ids in renamed.items():
+            copies = [column for column, (_, owner) in enumerate(self.puzzle.columns) if owner == piece]
+            for column, values in zip(copies, np.sort([ids[result[c]] for c in copies], axis=0), strict=True):
+                result[column] = values
+        return result

@@ -1,0 +1,134 @@
+"""The sources of a terrain puzzle's targets: a list, random draws, or every board."""
+
+import numpy as np
+
+from everyfit import limits
+from everyfit.budget import Meter
+from everyfit.engines.sweep.tilings import Boards, Ground, Tilings
+from everyfit.errors import InputError, option
+from everyfit.once import once
+from everyfit.problems.targets import Batch
+from everyfit.puzzles.job import Options
+from everyfit.puzzles.model import Codes
+from everyfit.puzzles.terrain import Terrain
+from everyfit_kernels.jit import Words
+from everyfit_kernels.terrain import DRAW_BITS, MOST_TRIES, Odds, draw_boards, draw_matching, mark_solvable
+
+TRIES_PER_TASK = 4_000_000
+TRIES_PER_SLICE = 500_000
+
+
+class ListedBoards(Boards):
+    def __init__(self, ground: Ground, codes: Codes) -> None:
+        self.ground, self.codes, self.size = ground, codes, len(codes)
+
+    def batch(self, start: int, stop: int, meter: Meter) -> Batch:
+        return Batch(np.arange(start, stop), self.codes[start:stop])
+
+
+class RandomBoards(Boards):
+    def __init__(self, ground: Ground, puzzle: Terrain, options: Options) -> None:
+        assert options.random and options.seed is not None
+        self.ground, suits = ground, ground.suits
+        self.size, self.seed, self.cells = options.random, options.seed, len(puzzle.board.cells)
+        weights = np.array([options.weights.get(letter, 1.0) for letter in puzzle.letters])
+        # Sums are running ones, in a fixed order, so that a seed draws the same boards on any processor.
+        reach = np.cumsum(suits * (weights / weights.max()), axis=1)
+        self.shares = reach[:, -1] / reach[0, -1]
+        self.bounds: Words = (reach / np.maximum(reach[:, -1:], 1e-300) * 2**DRAW_BITS).astype(np.int64)
+
+    def batch(self, start: int, stop: int, meter: Meter) -> Batch:
+        codes = np.empty((stop - start, self.cells), np.uint8)
+        draw_boards(Odds(codes[:0], self.bounds, np.zeros(0)), self.seed, start, codes)
+        return Batch(np.arange(start, stop), codes)
+
+
+class MatchingBoards(RandomBoards):
+    """Random boards that are solvable, or have exactly so many solutions."""
+
+    def __init__(self, ground: Ground, puzzle: Terrain, options: Options) -> None:
+        super().__init__(ground, puzzle, options)
+        self.exactly = -1 if options.exactly is None else options.exactly
+
+    def tilings(self) -> Tilings:
+        if (tilings := self.ground.tilings) is None:
+            raise InputError(
+                f"{option('solvable')} and {option('exactly')} need an index of the tilings, and this puzzle has more "
+                f"than the limit of {limits.TILINGS:,}, or than {option('memory')} allows. "
+                f"Draw with {option('random')} alone."
+            )
+        return tilings
+
+    @once
+    def odds(self) -> Odds:
+        needs = self.tilings().needs
+        weights = np.ones(len(needs))
+        for column in needs.T:
+            weights *= self.shares[column]
+        if self.exactly and not weights.any():
+            raise InputError("No board that can be drawn has a solution. Check the pieces and the weights.")
+        return Odds(needs, self.bounds, np.cumsum(weights))
+
+    def _draw(self, first: int, codes: Codes) -> int:
+        tilings = self.tilings()
+        keys, none = np.empty(tilings.keys, np.int64), np.empty(0, np.int32)
+        tries = draw_matching(tilings.index, self.odds, self.seed, first, self.exactly, keys, none, codes)
+        if tries < 0:
+            wanted = "a solution" if self.exactly < 0 else f"exactly {self.exactly} solutions"
+            raise InputError(f"No board with {wanted} came up in {MOST_TRIES:,} tries; there may be none.")
+        return tries
+
+    @once
+    def _tries(self) -> int:
+        """For one board."""
+        codes = np.empty((min(self.size, 8), self.cells), np.uint8)
+        return self._draw(0, codes) // len(codes)
+
+    def span(self, most: int) -> int:
+        return max(1, min(most, TRIES_PER_TASK // self._tries))
+
+    def batch(self, start: int, stop: int, meter: Meter) -> Batch:
+        codes, step = np.empty((stop - start, self.cells), np.uint8), max(1, TRIES_PER_SLICE // self._tries)
+        for at in range(0, len(codes), step):
+            meter.spend()
+            self._draw(start + at, codes[at : at + step])
+        return Batch(np.arange(start, stop), codes)
+
+
+class AllBoards(Boards):
+    """A board's id is its grounds read as a number. With tilings, only the solvable ones are made."""
+
+    keeps_unsolvable = False
+
+    def __init__(self, ground: Ground, indexed: bool) -> None:
+        self.ground, self.indexed = ground, indexed
+        self.grounds, self.cells = ground.suits.shape[1], ground.problem.cells
+        self.size = self.grounds**self.cells
+
+    def span(self, most: int) -> int:
+        """All the boards that begin alike."""
+        return int(max(self.grounds**free for free in range(self.cells + 1) if self.grounds**free <= most))
+
+    def examples(self, meter: Meter) -> list[Codes]:
+        return list(self._decode(np.arange(1, 5) * 381_966_011 % self.size))
+
+    def _decode(self, ids: Words) -> Codes:
+        codes = np.empty((len(ids), self.cells), np.uint8)
+        for cell in reversed(range(self.cells)):
+            rest = ids // self.grounds
+            codes[:, cell], ids = ids - rest * self.grounds, rest
+        return codes
+
+    def batch(self, start: int, stop: int, meter: Meter) -> Batch:
+        ids, size = np.arange(start, start + 1), stop - start
+        tilings = self.ground.tilings if self.indexed and self.ground.size.solutions <= limits.TILINGS else None
+        if tilings is None or size != self.span(size) or start % size:
+            ids = np.arange(start, stop)
+        else:
+            fixed = next(n for n in range(self.cells + 1) if self.grounds ** (self.cells - n) == size)
+            fitting = tilings.suits[tilings.needs[:, :fixed], self._decode(ids)[0, :fixed]].all(axis=1)
+            solvable, choices = np.zeros(size, np.uint8), tilings.suits @ (1 << np.arange(self.grounds))
+            needs = np.ascontiguousarray(tilings.needs[fitting, fixed:])
+            mark_solvable(needs, choices, self.grounds, solvable, np.empty(self.cells, np.int64))
+            ids = start + np.flatnonzero(solvable)
+        return Batch(ids, self._decode(ids))

@@ -1,0 +1,42 @@
+"""A terrain puzzle as a problem, whose targets are boards."""
+
+import numpy as np
+
+from everyfit.budget import Budget
+from everyfit.engines.sweep.tilings import Boards, Ground
+from everyfit.errors import InputError, option
+from everyfit.kinds.placements import Placements
+from everyfit.kinds.terrain.boards import AllBoards, ListedBoards, MatchingBoards, RandomBoards
+from everyfit.problems.problem import Problem
+from everyfit.puzzles.terrain import Terrain
+
+
+class CompiledTerrain(Placements):
+    puzzle: Terrain
+
+    def ground(self, problem: Problem, boards: int, budget: Budget) -> Ground:
+        puzzle = self.puzzle
+        needs = list(dict.fromkeys([puzzle.letters, *puzzle.marks.values()]))
+        suits = np.array([[letter in need for letter in puzzle.letters] for need in needs])
+        by_form = np.zeros((len(self.forms), self.cells.shape[1]), np.uint8)
+        for row, (_, form) in zip(by_form, self.forms, strict=True):
+            row[: len(form)] = [needs.index(puzzle.lies_on(mark)) for _, mark in form]
+        width = problem.matrix.covers.shape[1]
+        return Ground(problem, by_form[self.form, :width], suits, self.job.options.prune, boards, budget)
+
+    def targets(self, problem: Problem, budget: Budget) -> Boards:
+        puzzle, options = self.puzzle, self.job.options
+        size = len(puzzle.grounds) ** problem.cells if options.all_boards else options.random or len(options.boards)
+        if not size:
+            sources = f"{option('board')}, {option('boards', 'FILE')}, {option('random', 'N')}"
+            raise InputError(f"{puzzle.name} needs boards: give {sources} or {option('all_boards', True)}.")
+        ground = self.ground(problem, 10_000 if options.exactly else size // 8, budget)
+        if options.all_boards:
+            return AllBoards(ground, indexed=options.engine in ("auto", "sweep"))
+        if options.random:
+            matching = options.solvable or options.exactly is not None
+            return (MatchingBoards if matching else RandomBoards)(ground, puzzle, options)
+        return ListedBoards(ground, puzzle.encode(options.boards))
+
+
+COMPILED = CompiledTerrain

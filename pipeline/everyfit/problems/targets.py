@@ -1,0 +1,86 @@
+"""The targets of a job, which tasks take in runs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from everyfit.budget import Meter
+from everyfit.problems.problem import Problem
+from everyfit_kernels.jit import Bytes, Words
+
+
+class Batch(NamedTuple):
+    ids: Words  # rising
+    codes: Bytes  # [target] the position of its label in each group, or the ground of each cell
+
+    def part(self, start: int, stop: int) -> "Batch":
+        return Batch(self.ids[start:stop], self.codes[start:stop])
+
+
+class Targets(ABC):
+    size: int
+    keeps_unsolvable = True
+
+    @abstractmethod
+    def batch(self, start: int, stop: int, meter: Meter) -> Batch:
+        """The targets at these positions. Where unsolvable ones are not kept, they may be missing."""
+
+    @abstractmethod
+    def pose(self, problem: Problem, code: Bytes) -> Problem:
+        """The problem of one target."""
+
+    @abstractmethod
+    def paint(self, codes: Bytes) -> Bytes:
+        """Targets as a value for each cell, which is what a symmetry must keep."""
+
+    def span(self, most: int) -> int:
+        """How many targets to give a task that could take `most`."""
+        return most
+
+    def examples(self, meter: Meter) -> list[Bytes]:
+        """A few targets from all over."""
+        places = {(self.size * step * 382 // 1000 + step) % self.size for step in range(1, 5)}
+        return [code for place in sorted(places) for code in self.batch(place, place + 1, meter).codes]
+
+
+class LabelTargets(Targets):
+    """One cell of each of the problem's groups, the last changing fastest. With no groups there is one target."""
+
+    def __init__(self, problem: Problem, chosen: Sequence[Sequence[int]] | None = None) -> None:
+        """`chosen` has the positions to take from each group; all by default."""
+        self.groups, self.cells, self.ids = problem.groups, problem.cells, np.zeros(1, np.int64)
+        chosen = chosen or [range(len(group)) for group in self.groups]
+        for group, positions in zip(self.groups, chosen, strict=True):
+            self.ids = (self.ids[:, None] * len(group) + np.array(positions)).ravel()
+        self.lengths, self.size = list(map(len, chosen)), len(self.ids)
+
+    def batch(self, start: int, stop: int, meter: Meter) -> Batch:
+        ids = rest = self.ids[start:stop]
+        codes = np.empty((len(ids), len(self.groups)), np.uint8)
+        for index in reversed(range(len(self.groups))):
+            rest, codes[:, index] = np.divmod(rest, len(self.groups[index]))
+        return Batch(ids, codes)
+
+    def pose(self, problem: Problem, code: Bytes) -> Problem:
+        return problem.leaving_open(self.open_cells(code[None])) if self.groups else problem
+
+    def paint(self, codes: Bytes) -> Bytes:
+        painted = np.zeros((len(codes), self.cells), np.uint8)
+        for group, column in zip(self.groups, codes.T, strict=True):
+            painted[np.arange(len(codes)), np.array(group)[column]] = 1
+        return painted
+
+    def span(self, most: int) -> int:
+        """Whole months, or whole days, which the sweep can pick out exactly."""
+        unit = 1
+        for length in reversed(self.lengths):
+            if unit * length > 1.5 * most:
+                break
+            unit *= length
+        return max(1, most // unit) * unit
+
+    def open_cells(self, codes: Bytes) -> list[int]:
+        """The cells that any of these targets leaves open."""
+        return [group[at] for group, column in zip(self.groups, codes.T, strict=True) for at in set(column.tolist())]

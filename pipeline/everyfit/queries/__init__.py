@@ -1,0 +1,1 @@
+"""Questions to a job, answered by its engine."""

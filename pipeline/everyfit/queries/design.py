@@ -1,0 +1,125 @@
+"""Counting many sets of pieces from one pool.
+
+The sweep's graph is about shapes and the board, and knows for each state which choices of pieces finish
+it. So one graph, built for a few more pieces than a set has, serves every set among them.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from everyfit.budget import Budget, Meter, TooLargeError
+from everyfit.engines.choose import check_engine, choose
+from everyfit.engines.engine import Request
+from everyfit.engines.scan import Scan, beyond_bitboards, scan_orders
+from everyfit.engines.sweep.diagram import Solutions
+from everyfit.engines.sweep.graph import Graph, lay_out, without_largest
+from everyfit.errors import InputError, option
+from everyfit.kinds.packing.compile import CompiledPacking
+from everyfit.once import once
+from everyfit.problems.targets import Batch
+from everyfit.puzzles.job import Job
+from everyfit.puzzles.packing import Packing
+from everyfit.puzzles.pools import PieceSet, piece_sets, set_name
+from everyfit_kernels.jit import Flags, Ints
+
+FAMILY_BITS = 12  # each more doubles what a state of the graph takes
+FAMILY_SETS = 40
+
+
+def _bounds(copies: Sequence[int]) -> list[tuple[int, int]]:
+    return without_largest([(number, number) for number in copies])
+
+
+def _bits(copies: Sequence[int]) -> int:
+    return lay_out([most for _, most in _bounds(copies)])[1]
+
+
+class Designer:
+    """Stands where a `Solver` does in a run. Each task has a graph of its own."""
+
+    def __init__(self, job: Job, memory: int, given: Sequence[Ints] = ()) -> None:
+        if not isinstance(job.puzzle, Packing):
+            raise InputError(f"`design` needs a packing puzzle, and {job.puzzle.name} is {job.puzzle.kind}.")
+        if job.options.limit or job.options.distinct:
+            raise InputError(
+                f"`design` counts every solution, so it takes neither {option('limit')} nor {option('distinct')}."
+            )
+        self.job, self.budget, self.given = job, Budget(memory), given
+        self.pool, self.sets, self.compiled = job.puzzle, piece_sets(job.puzzle), CompiledPacking(job)
+        self.problem = self.compiled.problem
+        self.targets = self.compiled.targets(self.problem, self.budget)
+        self.sweeps = job.options.engine in ("auto", "sweep") and not beyond_bitboards(self.problem)
+        self.request = Request(self.problem, self.targets, self.budget, job.options.engine, job.options.prune)
+        self.engine_name = "sweep" if self.sweeps else job.options.engine
+
+    @once
+    def scan(self) -> Scan:
+        return Scan(self.problem, scan_orders(self.problem)[0], self.job.options.prune)
+
+    @once
+    def usable(self) -> Flags:
+        return self.scan.playable(self.problem.allowed)
+
+    def _copies(self, sets: Sequence[PieceSet]) -> list[int]:
+        """For each shape, the most that any of the sets has."""
+        return [max(sum(chosen[piece] for piece in shape.pieces) for chosen in sets) for shape in self.pool.shapes]
+
+    def families(self) -> Iterator[tuple[int, int]]:
+        """Runs of sets that are to share a graph."""
+        start, most = 0, self._copies(self.sets[:1])
+        for at, chosen in enumerate(self.sets):
+            own = self._copies([chosen])
+            joined = list(map(max, most, own))
+            if at > start and (at - start == FAMILY_SETS or (joined != most and _bits(joined) > FAMILY_BITS)):
+                yield start, at
+                start, joined = at, own
+            most = joined
+        yield start, len(self.sets)
+
+    def count_sets(self, sets: Sequence[PieceSet], meter: Meter) -> list[list[int]]:
+        """For each set its solvable targets, and its solutions: in all, fewest and most."""
+        batch = self.targets.batch(0, self.targets.size, meter)
+        if self.sweeps:
+            with suppress(TooLargeError):
+                return self._swept_sets(sets, batch, meter)
+        if len(sets) > 1:
+            half = len(sets) // 2
+            return self.count_sets(sets[:half], meter) + self.count_sets(sets[half:], meter)
+        copies = np.array(self._copies(sets), np.int32)
+        bounds = np.concatenate([self.problem.upper[: self.problem.cells], copies])
+        alone = replace(
+            self.problem.restrict(self.problem.allowed & (copies > 0)[self.compiled.shape]), lower=bounds, upper=bounds
+        )
+        request = replace(self.request, problem=alone)
+        check_engine(request)
+        search = choose(request).search
+        return [
+            self._figures(sets[0], [search.count_target(batch.part(at, at + 1), meter) for at in range(len(batch.ids))])
+        ]
+
+    def _swept_sets(self, sets: Sequence[PieceSet], batch: Batch, meter: Meter) -> list[list[int]]:
+        copies = self._copies(sets)
+        allowed = self.usable & (np.array(copies) > 0)[self.compiled.shape]
+        moves = self.scan.offering(allowed, self.targets.open_cells(batch.codes))
+        memory, pieces = (
+            self.budget.memory,
+            sum(unit * number for unit, number in zip(self.scan.units, copies, strict=True)),
+        )
+        graph, figures = Graph(self.scan, moves, _bounds(copies), pieces, memory, meter), []
+        for chosen in sets:
+            diagram = graph.diagram(self._copies([chosen]), meter)
+            counts = (
+                Solutions(self.scan, self.targets, diagram, 0, memory).counts()[batch.ids].tolist() if diagram else [0]
+            )
+            figures.append(self._figures(chosen, counts))
+        return figures
+
+    def _figures(self, chosen: PieceSet, counts: list[int]) -> list[int]:
+        if sum(counts) >= 2**63:
+            raise InputError(
+                f"The set {set_name(self.pool, chosen)} has {sum(counts)} solutions, past the table's limit of 2^63."
+            )
+        return [len(counts) - counts.count(0), sum(counts), min(counts), max(counts)]

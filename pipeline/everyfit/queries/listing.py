@@ -1,0 +1,55 @@
+"""The solutions of a batch of targets, in the order and the columns of the tables."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from everyfit.budget import Meter
+from everyfit.engines.engine import Found
+from everyfit.engines.tree import BATCH_CELLS
+from everyfit.problems.targets import Batch
+from everyfit.queries.solver import Solver
+from everyfit_kernels.jit import Ints, Words
+from everyfit_kernels.rows import sort_by_target
+
+NO_LIMIT = 2**63 - 1
+
+
+class Rows(NamedTuple):
+    repeats: Words  # [target of the batch] its rows here; they come in order of target
+    indices: Words  # solution_index
+    columns: list[Ints]
+
+
+class Listing:
+    """Iterate over it once. Its counts and the finding's timings are complete after that."""
+
+    def __init__(self, solver: Solver, batch: Batch, starts: Ints | None, meter: Meter, eager: bool = False) -> None:
+        """`starts` picks a part of one target's search. `eager` hands rows over as soon as they are found."""
+        self.solver, self.batch, self.finding = solver, batch, solver.engine.find(batch, starts, meter)
+        self._next_index: Words = np.full(len(batch.ids), self.finding.first_index, np.int64)
+        self._block = 1 if eager else BATCH_CELLS // solver.request.problem.longest
+
+    @property
+    def counts(self) -> Words:
+        return self._next_index - self.finding.first_index
+
+    def __iter__(self) -> Iterator[Rows]:
+        waiting: list[Found] = []
+        rows = 0
+        for found in self.finding.stream:
+            waiting.append(found)
+            rows += len(found.targets)
+            if rows >= self._block:
+                yield self._arrange(waiting)
+                waiting, rows = [], 0
+        if rows:
+            yield self._arrange(waiting)
+
+    def _arrange(self, waiting: list[Found]) -> Rows:
+        targets, paths = waiting[0] if len(waiting) == 1 else map(np.concatenate, zip(*waiting, strict=True))
+        ends, order = np.zeros(len(self.batch.ids), np.int64), np.empty(len(targets), np.int32)
+        indices = np.empty(len(targets), np.int64)
+        rows = sort_by_target(targets, self._next_index, self.solver.request.limit or NO_LIMIT, ends, order, indices)
+        return Rows(np.diff(ends, prepend=0), indices[:rows], self.solver.compiled.to_columns(paths, order[:rows]))

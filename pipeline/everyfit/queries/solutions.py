@@ -1,0 +1,49 @@
+"""A job's solutions as objects: all of them in order, or any one."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from everyfit.engines.choose import find_one
+from everyfit.problems.targets import Batch
+from everyfit.queries.listing import Listing, Rows
+from everyfit.queries.plan import target_spans
+from everyfit.queries.solver import Solver
+from everyfit.views.solution import Solution
+
+
+class _Reader:
+    def __init__(self, solver: Solver) -> None:
+        self.puzzle, self.describe = solver.job.puzzle, cache(solver.compiled.describe)
+
+    def solutions(self, batch: Batch, rows: Rows, first: int = 0) -> Iterator[Solution]:
+        puzzle, targets = self.puzzle, np.arange(len(batch.ids)).repeat(rows.repeats)
+        last, labels = -1, {}
+        for row in np.flatnonzero(rows.indices >= first):
+            if targets[row] != last:
+                last, labels = targets[row], puzzle.labels(batch.codes[targets[row]])
+            pieces = {
+                name: self.describe(int(ids[row])) for (name, _), ids in zip(puzzle.columns, rows.columns, strict=True)
+            }
+            yield Solution(puzzle, dict(labels), int(batch.ids[last]), int(rows.indices[row]), pieces)
+
+
+def stream(solver: Solver, first: int = 0) -> Iterator[Solution]:
+    """Each target's solutions from number `first` on."""
+    reader, meter = _Reader(solver), solver.budget.meter()
+    for span in target_spans(solver):
+        batch = solver.targets.batch(span.start, span.stop, meter)
+        for rows in Listing(solver, batch, None, meter, eager=True):
+            yield from reader.solutions(batch, rows, first)
+
+
+def any_solution(solver: Solver) -> Solution | None:
+    """The one that is found soonest, which is always the same. The job should have a limit of 1."""
+    if solver.targets.size > 1 or solver.request.engine == "sweep":
+        return next(stream(solver), None)
+    batch, one = solver.targets.batch(0, 1, solver.budget.meter()), np.ones(1, np.int64)
+    if not len(batch.ids) or (path := find_one(solver.request, batch.codes[0]).path) is None:
+        return None
+    rows = Rows(one, 0 * one, solver.compiled.to_columns(path, np.zeros(1, np.int32)))
+    return next(_Reader(solver).solutions(batch, rows))

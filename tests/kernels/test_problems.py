@@ -1,0 +1,92 @@
+"""Every engine that takes a problem, against trying all sets of placements: bounds, optional cells and colours."""
+
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+import cases
+import naive
+from everyfit.budget import Budget, Meter
+from everyfit.engines.engine import Request, Span
+from everyfit.engines.fewest import Fewest
+from everyfit.engines.search import Search
+from everyfit.engines.sweep.engine import Sweep
+from everyfit.problems.matrix import Matrix
+from everyfit.problems.problem import Layout, Problem
+from everyfit.problems.targets import LabelTargets
+
+pytestmark = pytest.mark.usefixtures("small_is_large")
+
+
+def make(cells, bounds, options):
+    """An option is a list of (item, colour)."""
+    width = max(map(len, options))
+    rows, colours = np.array([option + [(-1, 0)] * (width - len(option)) for option in options]).transpose(2, 0, 1)
+    lower, upper = np.array(bounds, np.int32).T.copy()
+    matrix = Matrix.of_rows(len(bounds), cells, rows, colours)
+    return Problem(matrix, lower, upper, np.ones(len(options), bool), Layout.in_order(cells))
+
+
+def general(chance):
+    cells, counted, coloured = chance.randint(0, 9), chance.choice([0, 1, 3]), chance.choice([0, 0, 2])
+    counted += not cells
+    bounds = [(int(chance.random() < 0.7), 1) for _ in range(cells)]
+    bounds += [(low := chance.randint(0, 2), max(2, low + chance.choice([0, 1, 30]))) for _ in range(counted)]
+    options = []
+    for _ in range(chance.randint(1, 16)):
+        plain = chance.sample(range(cells), min(cells, chance.choice([0, 1, 1, 2, 2, 2, 3] if coloured else [1, 2, 3])))
+        plain += [cells + at for at in range(counted) if chance.random() < 0.4]
+        shared = [
+            (len(bounds) + at, chance.choice([0, 1, 1, 2, 7, 9])) for at in range(coloured) if chance.random() < 0.5
+        ]
+        options.append([(item, 0) for item in plain or [len(bounds) - 1]] + shared)
+    return cells, bounds + [(0, 1)] * coloured, options
+
+
+def shapes(chance):
+    """Pieces in a row of cells, which the sweep takes too."""
+    cells, options, holes = chance.randint(4, 11), [], chance.choice([0, 0, 0.3, 1])
+    bounds = [(int(chance.random() >= holes), 1) for _ in range(cells)]
+    for shape in range(chance.randint(1, 3)):
+        steps = sorted(chance.sample(range(4), chance.randint(1, 3)))
+        options += [
+            [(at + step - steps[0], 0) for step in steps] + [(cells + shape, 0)]
+            for at in range(cells + steps[0] - steps[-1])
+        ]
+        bounds.append(chance.choice([(0, 99), (0, 99), (0, 1), (1, 1), (2, 2), (1, 3), (2, 99)]))
+    return cells, bounds, options
+
+
+def engines_for(problem):
+    request = Request(problem, LabelTargets(problem), Budget(1 << 22))
+    engines = [Fewest(request), Fewest(request, shuffle=1)]
+    if not Search.declines(request):
+        engines.append(Search(request))
+        engines += [] if Sweep.declines(request) else [Sweep(Search(Request(**vars(request) | {"engine": "sweep"})))]
+    return engines
+
+
+def listed(engine, starts=None):
+    batch, width = engine.request.targets.batch(0, 1, Meter()), engine.request.problem.longest
+    rows = (row for found in engine.find(batch, starts, Meter()).stream for row in found.paths[:, :width].tolist())
+    return [tuple(sorted(option for option in row if option >= 0)) for row in rows]
+
+
+@pytest.mark.parametrize("kind", [general, shapes])
+@settings(max_examples=100)
+@given(seed=cases.SEEDS)
+def test_engines_find_every_set_of_placements_once(kind, seed):
+    cells, bounds, options = kind(Random(seed))
+    expected, orders = Counter(naive.exact_covers(bounds, options)), {}
+    for engine in engines_for(make(cells, bounds, options)):
+        found = orders[engine.name] = listed(engine)
+        assert Counter(found) == expected
+        parts = engine.search.split(np.zeros(0, np.uint8), 3)
+        assert [row for starts in parts for row in listed(engine, starts)] == found
+        counts = [engine.count(task, Meter()).solutions for task in engine.count_tasks(Span(0, 1), 2)]
+        assert sum(counts) == expected.total()
+    assert orders.get("sweep") in (None, orders.get("search"))
+    assert kind is general or "sweep" in orders
