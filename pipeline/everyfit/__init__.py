@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from everyfit.api.results import export, open_run, verify
     from everyfit.api.runs import run
     from everyfit.api.solutions import iter_solutions, solve
+    from everyfit.api.stored import Run
     from everyfit.errors import EveryfitError, IncompleteRunWarning, InputError
     from everyfit.runner.estimating import Estimate
-    from everyfit.store.reading import Run
     from everyfit.views.solution import Solution
 
 __version__ = "0.2.0"
@@ -57,9 +57,9 @@ _HOMES = {
     "api.results": ["export", "open_run", "verify"],
     "api.runs": ["run"],
     "api.solutions": ["iter_solutions", "solve"],
+    "api.stored": ["Run"],
     "errors": ["EveryfitError", "IncompleteRunWarning", "InputError"],
     "runner.estimating": ["Estimate"],
-    "store.reading": ["Run"],
     "views.solution": ["Solution"],
 }
 

@@ -16,11 +16,12 @@ from everyfit.budget import Budget, Meter
 from everyfit.engines.engine import Request
 from everyfit.engines.search import Search
 from everyfit.errors import InputError
+from everyfit.inputs.library import BUILT_IN, read_document
+from everyfit.kinds.table import parse_puzzle
 from everyfit.kinds.terrain.compile import CompiledTerrain
+from everyfit.model.job import Job, Options
+from everyfit.model.puzzle import Codes
 from everyfit.problems.targets import Batch
-from everyfit.puzzles.job import Job, Options
-from everyfit.puzzles.library import BUILT_IN, parse_puzzle, read_document
-from everyfit.puzzles.model import Codes
 
 __all__ = [
     "fill_matrix",

@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 from everyfit.arguments import checked
 from everyfit.errors import InputError, plural
 from everyfit.kinds.edges.compile import CompiledEdges
-from everyfit.puzzles.edges import SIDES, Edges, parse_edges, turned
-from everyfit.puzzles.job import Job, Options
+from everyfit.kinds.edges.puzzle import SIDES, Edges, parse_edges, turned
+from everyfit.looks.plain import tile_board
+from everyfit.model.job import Job, Options
 from everyfit.queries.solutions import stream
 from everyfit.queries.solver import Solver
-from everyfit.views.plain import tile_board
 
 __all__ = ["format_puzzle", "solutions", "solve", "tile_fits", "tile_rotations"]
 

@@ -8,7 +8,7 @@ import typer
 
 import everyfit
 from everyfit import bears, edges
-from everyfit.api.options import Options
+from everyfit.api.options import Keywords
 from everyfit.cli.commands import app
 
 COMMANDS = typer.main.get_command(app).commands
@@ -69,7 +69,7 @@ def test_any_argument_of_the_wrong_type_gets_input_error(tmp_path, monkeypatch, 
     for function, good in calls.items():
         signature = inspect.signature(function)
         names = [name for name in signature.parameters if name not in ("options", "labels")]
-        more = {"options": list(Options.__annotations__), "labels": ["side", "target_id"]}
+        more = {"options": list(Keywords.__annotations__), "labels": ["side", "target_id"]}
         for name in names + [key for each in signature.parameters for key in more.get(each, [])]:
             if (name, type(wrong)) in RIGHT_TYPES or (function, name, type(wrong)) == (
                 edges.format_puzzle,
@@ -126,7 +126,7 @@ def test_messages_name_flags_on_the_command_line_and_keywords_in_python(cli):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_option_has_its_keyword(name):
     parameters = inspect.signature(getattr(everyfit, {"list": "puzzle_text"}.get(name, name))).parameters
-    keywords = {*parameters, *(Options.__annotations__ if "options" in parameters else ())}
+    keywords = {*parameters, *(Keywords.__annotations__ if "options" in parameters else ())}
     assert {param.opts[0].lstrip("-").replace("-", "_") for param in COMMANDS[name].params} <= keywords
 
 

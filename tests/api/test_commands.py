@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import everyfit
-from everyfit.puzzles.job import load_job
+from everyfit.inputs.jobs import load_job
 
 CONFIGS = sorted((Path(__file__).parents[2] / "configs").glob("*.toml"))
 

@@ -8,7 +8,7 @@ import pytest
 import everyfit
 from everyfit.engines.sampling import sample
 from everyfit.engines.tree import ROOT
-from everyfit.puzzles.job import load_job
+from everyfit.inputs.jobs import load_job
 from everyfit.queries.solver import Solver
 
 DATA = Path(__file__).parents[2] / "data"

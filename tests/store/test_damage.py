@@ -13,9 +13,10 @@ import pytest
 import tomli_w
 
 import everyfit
-from everyfit.store import parts, tables
+from everyfit.cli.summary import run_summary
+from everyfit.model import tables
+from everyfit.store import parts
 from everyfit.store.records import read_record
-from everyfit.views.summary import run_summary
 from helpers import snapshot
 
 DATA = Path(__file__).parents[1] / "data"

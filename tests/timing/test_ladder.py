@@ -2,13 +2,13 @@ import pytest
 
 import everyfit
 from everyfit.engines.searching import Searching
-from everyfit.puzzles.job import load_job
+from everyfit.inputs.jobs import load_job
 from everyfit.queries.solver import Solver
 from everyfit.timing import ladder
 from everyfit.timing.ladder import Ladder, Slow, climb
 from everyfit.timing.measuring import Repeats
 from everyfit.timing.records import DisagreementError, Measurement
-from everyfit.timing.samples import MEMORY, Sample
+from everyfit.timing.samples import MEMORY, TimedTargets
 
 ONCE = Repeats(1, 1, 0)
 BOARDS = {"random": 12, "seed": 3, "solvable": True}
@@ -52,7 +52,7 @@ def test_a_wrong_engine_is_caught(monkeypatch):
 def test_a_cut_off_search_is_estimated_near_its_true_size():
     job = load_job("pentominoes-6x10", {"engine": "search", "prune": False, "distinct": True})[0]
     reference = Solver(job.but(engine="sweep"), MEMORY)
-    cut, whole = (Sample(job, [0], budget).measure(ROW, reference, ONCE) for budget in (1, None))
+    cut, whole = (TimedTargets(job, [0], budget).measure(ROW, reference, ONCE) for budget in (1, None))
     assert (cut.basis, cut.solutions, whole.basis, whole.solutions) == ("estimated", None, "measured", "2339")
     assert cut.nodes < whole.nodes / 2
     assert cut.whole_nodes == pytest.approx(whole.nodes, rel=0.3)
@@ -60,5 +60,5 @@ def test_a_cut_off_search_is_estimated_near_its_true_size():
 
 def test_a_cut_off_search_for_one_solution_is_only_a_bound():
     job = load_job("pentominoes-6x10", {"engine": "pieces", "prune": False, "limit": 1})[0]
-    row = Sample(job, [0], 1).measure(ROW, Solver(job.but(engine="sweep"), MEMORY), ONCE)
+    row = TimedTargets(job, [0], 1).measure(ROW, Solver(job.but(engine="sweep"), MEMORY), ONCE)
     assert (row.basis, row.whole_nodes, row.solutions) == ("cut off", row.nodes, None)

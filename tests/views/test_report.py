@@ -89,7 +89,7 @@ def test_counts_cut_short_are_marked(stored, reported):
 def test_the_maps_of_the_pieces_agree_with_the_tables(stored, reported):
     run = stored("one-date")
     solutions, cells = run.solutions(), run.placements.cells
-    said = plain(markup(reported("one-date"), "habits"))
+    said = plain(markup(reported("one-date"), "maps"))
     for column in solutions.filter(like="piece_"):
         peak = cells[solutions[column]].explode().value_counts().max() / len(solutions)
         assert f"{column.removeprefix('piece_')} peak {100 * peak:.3g}%" in said

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import everyfit
-from everyfit.views.svg.outline import outline
+from everyfit.looks.outline import outline
 from views import puzzles
 
 
@@ -161,6 +161,6 @@ def test_an_unwritable_path_is_named(cli, tmp_path):
 
 
 def test_drawing_loads_nothing_heavy():
-    code = "import sys, everyfit.views.svg.kinds, everyfit.views.saving; print(*sys.modules)"
+    code = "import sys, everyfit.kinds.table, everyfit.views.saving; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"pandas", "pyarrow", "bokeh", "jinja2", "numba"} & set(loaded.split())

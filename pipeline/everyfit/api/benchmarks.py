@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
-from everyfit.puzzles.library import PathLike
+from everyfit.inputs.library import PathLike
 from everyfit.store.parquet import read_parquet
 from everyfit.timing import folder, sections, writing
 from everyfit.timing.comparing import check_size, compare_reports

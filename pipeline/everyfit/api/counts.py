@@ -3,10 +3,10 @@
 import logging
 from typing import Literal, Unpack, overload
 
-from everyfit.api.options import Options, When, load, narrow
+from everyfit.api.options import Keywords, When, load, narrow
 from everyfit.arguments import checked
-from everyfit.puzzles.library import PathLike
-from everyfit.puzzles.placed import read_placed
+from everyfit.inputs.library import PathLike
+from everyfit.inputs.placed import read_placed
 from everyfit.queries.solver import Solver, solver_with
 from everyfit.runner import estimating
 from everyfit.runner.counting import count_job
@@ -23,7 +23,7 @@ def count(
     placed: PathLike | None = None,
     estimate: Literal[False] = False,
     progress: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[Keywords],
 ) -> int: ...
 @overload
 def count(
@@ -33,7 +33,7 @@ def count(
     placed: PathLike | None = None,
     estimate: Literal[True],
     progress: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[Keywords],
 ) -> Estimate: ...
 @checked
 def count(
@@ -43,7 +43,7 @@ def count(
     placed: PathLike | None = None,
     estimate: bool = False,
     progress: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[Keywords],
 ) -> int | Estimate:
     """The exact number of solutions of all the chosen targets, or with `estimate` a quick `Estimate`.
 
@@ -60,6 +60,6 @@ def count(
     if estimate:
         return estimating.estimate(solver, settings)
     solutions = count_job(solver, settings).solutions
-    if not solutions and (doubts := job.puzzle.doubts()):
+    if not solutions and (doubts := job.puzzle.likely_causes()):
         log.info("No solution. %s", " ".join(doubts))
     return solutions

@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING, Unpack, overload
 
-from everyfit.api.options import Options
+from everyfit.api.options import Keywords
 from everyfit.api.runs import store
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
-from everyfit.puzzles.library import PathLike
+from everyfit.inputs.library import PathLike
 from everyfit.runner.work import Design
 
 if TYPE_CHECKING:
-    from everyfit.store.reading import Run
+    from everyfit.api.stored import Run
 
 
 @overload
@@ -22,7 +22,7 @@ def design(
     pick: None = None,
     overwrite: bool = False,
     progress: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[Keywords],
 ) -> "Run": ...
 @overload
 def design(
@@ -33,7 +33,7 @@ def design(
     pick: int | str,
     overwrite: bool = False,
     progress: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[Keywords],
 ) -> str: ...
 @checked
 def design(
@@ -44,7 +44,7 @@ def design(
     pick: int | str | None = None,
     overwrite: bool = False,
     progress: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[Keywords],
 ) -> "Run | str":
     """Count every set of the puzzle's pieces that has the right area, on every target.
 

@@ -6,18 +6,18 @@ from typing import Unpack
 
 import numpy as np
 
-from everyfit.api.options import Options, When, load, narrow
+from everyfit.api.options import Keywords, When, load, narrow
 from everyfit.arguments import checked
 from everyfit.errors import InputError, plural
+from everyfit.inputs.library import PathLike
+from everyfit.inputs.placed import GivenPiece, read_placed
 from everyfit.kinds.placements import Placements
-from everyfit.puzzles.job import Job
-from everyfit.puzzles.library import PathLike
-from everyfit.puzzles.placed import Lying, read_placed
-from everyfit.puzzles.symbols import symbols
+from everyfit.looks.plain import grid
+from everyfit.looks.symbols import symbols
+from everyfit.model.job import Job
 from everyfit.queries.solutions import any_solution
 from everyfit.queries.solver import solver_with
 from everyfit.runner.counting import count_job
-from everyfit.views.plain import grid
 from everyfit.views.solution import Solution, presenter
 
 
@@ -45,7 +45,7 @@ def hint(
     placed: PathLike | None = None,
     format: str = "plain",
     svg: PathLike | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[Keywords],
 ) -> Hint:
     """How many solutions remain, and one more piece.
 
@@ -57,7 +57,7 @@ def hint(
     return replace(found, board=show(found.board))
 
 
-def _hint(puzzle: PathLike, when: When, placed: PathLike | None, options: Options) -> Hint:
+def _hint(puzzle: PathLike, when: When, placed: PathLike | None, options: Keywords) -> Hint:
     job, settings = load(puzzle, options)
     job = narrow(job, when, "today" if placed is None else None).seeded()
     job, pieces = (job, []) if placed is None else read_placed(placed, job, or_today=True)
@@ -69,7 +69,7 @@ def _hint(puzzle: PathLike, when: When, placed: PathLike | None, options: Option
         )
     remaining = count_job(solver, settings).solutions
 
-    def first(pieces: Sequence[Lying]) -> Solution | None:
+    def first(pieces: Sequence[GivenPiece]) -> Solution | None:
         return any_solution(solver_with(job.but(limit=1), pieces, memory))
 
     placements = solver.compiled
@@ -94,7 +94,7 @@ def _hint(puzzle: PathLike, when: When, placed: PathLike | None, options: Option
             None,
             (),
             board,
-            " ".join(["No solution: 0 remain even on the empty board.", *job.puzzle.doubts()]),
+            " ".join(["No solution: 0 remain even on the empty board.", *job.puzzle.likely_causes()]),
         )
     # One piece is enough if any will do. Otherwise keep all that can be kept, in the order they are read.
     for wrong in reversed(pieces):
@@ -118,7 +118,7 @@ def _called(job: Job, name: str) -> str:
 
 
 def _reveal(
-    solution: Solution, pieces: Sequence[Lying], more: int, placements: Placements
+    solution: Solution, pieces: Sequence[GivenPiece], more: int, placements: Placements
 ) -> tuple[Solution, str | None]:
     """The solution's placements for the pieces on the board, and for `more` others, with the last one's name.
 
@@ -134,7 +134,7 @@ def _reveal(
         added = next(
             name for name, piece in puzzle.columns if piece in alike and all(name != lying.name for lying in chosen)
         )
-        chosen.append(Lying(added, owners[added], cells))
+        chosen.append(GivenPiece(added, owners[added], cells))
     shown = {}
     for lying in chosen:
         found = by_cells[lying.cells][1].placement_id

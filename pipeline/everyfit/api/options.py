@@ -5,17 +5,18 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypedDict
 
 from everyfit.errors import InputError
-from everyfit.puzzles.job import Job, load_job
-from everyfit.puzzles.library import PathLike
-from everyfit.puzzles.packing import Packing
-from everyfit.puzzles.terrain import Terrain
-from everyfit.puzzles.when import parse_when
+from everyfit.inputs.jobs import load_job
+from everyfit.inputs.library import PathLike
+from everyfit.inputs.when import parse_when
+from everyfit.kinds.packing.puzzle import Packing
+from everyfit.kinds.terrain.puzzle import Terrain
+from everyfit.model.job import Job
 from everyfit.runner.settings import Settings, parse_settings
 
 When = Annotated[str | datetime.date | None, "or whatever prints as one, such as a numpy date"]
 
 
-class Options(TypedDict, total=False):
+class Keywords(TypedDict, total=False):
     """The command's options. docs/commands.md describes each."""
 
     where: Mapping[str, Any] | Sequence[str] | None

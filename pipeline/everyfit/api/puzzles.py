@@ -1,8 +1,8 @@
 """The built-in puzzles."""
 
 from everyfit.arguments import checked
-from everyfit.puzzles.documents import choose, read_text, read_toml
-from everyfit.puzzles.library import BUILT_IN
+from everyfit.documents import choose, read_text, read_toml
+from everyfit.inputs.library import BUILT_IN
 
 
 def list_puzzles() -> dict[str, str]:

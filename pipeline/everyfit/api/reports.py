@@ -6,7 +6,7 @@ from pathlib import Path
 from everyfit.api.results import open_run
 from everyfit.arguments import checked
 from everyfit.errors import InputError
-from everyfit.puzzles.library import PathLike
+from everyfit.inputs.library import PathLike
 from everyfit.store.records import LOCK, RECEIPTS, RUN_FILE, TABLES, WORK
 from everyfit.views.saving import check_ending, save
 

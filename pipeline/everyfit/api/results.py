@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from everyfit.api.stored import Run
 from everyfit.arguments import checked
 from everyfit.checks.faults import contradiction, find_faults
 from everyfit.errors import IncompleteRunWarning, InputError, option
-from everyfit.puzzles.library import PathLike
-from everyfit.puzzles.when import where_pairs
-from everyfit.store.reading import Run
+from everyfit.inputs.library import PathLike
+from everyfit.inputs.when import where_pairs
 from everyfit.store.records import RUN_FILE
 
 

@@ -4,17 +4,17 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from everyfit.api.options import Options
+from everyfit.api.options import Keywords
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
-from everyfit.puzzles.job import load_job
-from everyfit.puzzles.library import PathLike
+from everyfit.inputs.jobs import load_job
+from everyfit.inputs.library import PathLike
 from everyfit.runner.running import complete_run
 from everyfit.runner.settings import parse_settings
 from everyfit.runner.work import Enumeration, Work
 
 if TYPE_CHECKING:
-    from everyfit.store.reading import Run
+    from everyfit.api.stored import Run
 
 
 @checked
@@ -24,7 +24,7 @@ def run(
     *,
     overwrite: bool = False,
     progress: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[Keywords],
 ) -> "Run":
     """Store every solution in the folder `out`, or finish the same job there.
 
@@ -39,6 +39,6 @@ def store(kind: type[Work], puzzle: PathLike, options: dict[str, Any], overwrite
         raise InputError(f"Give the folder for the tables with {option('out', 'DIR')}.")
     out = Path(settings["out"]).expanduser()
     complete_run(kind, job, out, parse_settings(settings, progress), overwrite)
-    from everyfit.store.reading import Run
+    from everyfit.api.stored import Run
 
     return Run(out)

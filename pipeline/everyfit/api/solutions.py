@@ -4,11 +4,11 @@ import logging
 from collections.abc import Iterator
 from typing import Unpack
 
-from everyfit.api.options import Options, When, load, narrow
+from everyfit.api.options import Keywords, When, load, narrow
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
-from everyfit.puzzles.job import Job
-from everyfit.puzzles.library import PathLike
+from everyfit.inputs.library import PathLike
+from everyfit.model.job import Job
 from everyfit.queries.solutions import any_solution, stream
 from everyfit.queries.solver import Solver
 from everyfit.views.solution import Solution, presenter
@@ -17,7 +17,7 @@ log = logging.getLogger("everyfit")
 
 
 @checked
-def iter_solutions(puzzle: PathLike, when: When = None, **options: Unpack[Options]) -> Iterator[Solution]:
+def iter_solutions(puzzle: PathLike, when: When = None, **options: Unpack[Keywords]) -> Iterator[Solution]:
     """The solutions in the order of a run's table, found as they are asked for and stored nowhere."""
     job, settings = load(puzzle, options)
     return stream(Solver(narrow(job, when).seeded(), settings.memory_bytes))
@@ -31,7 +31,7 @@ def solve(
     index: int | None = None,
     format: str = "plain",
     svg: PathLike | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[Keywords],
 ) -> Solution | None:
     """Any solution, though always the same, or the one whose `solution_index` is `index`; None if there is none.
 
@@ -45,7 +45,7 @@ def solve(
     if solution is None and index:
         log.info("No solution has the index %d; they count from 0, and `count` says how many there are.", index)
     elif solution is None:
-        log.info("%s", " ".join(["No solution.", *job.puzzle.doubts()]))
+        log.info("%s", " ".join(["No solution.", *job.puzzle.likely_causes()]))
     elif taken := [f"{name} {solution.labels[name]}" for name in job.unsettled()]:
         log.info("Several targets are chosen. The first with such a solution has %s.", " and ".join(taken))
     return solution and show(solution)

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from everyfit.checks.repeats import Repeats
-from everyfit.checks.rules import label_positions
+from everyfit.checks.repeats import RepeatFinder
 from everyfit.errors import EveryfitError, InputError, plural
-from everyfit.puzzles.groups import target_ids
-from everyfit.puzzles.packing import Packing
+from everyfit.kinds.packing.groups import target_ids
+from everyfit.kinds.packing.puzzle import Packing
+from everyfit.model.tables import Numbers
+from everyfit.rules.rule import label_positions
 from everyfit.store.damage import part_faults, record_faults, strays
 from everyfit.store.parquet import UNREADABLE, open_parquet, read_parquet
 from everyfit.store.reading import Stored
 from everyfit.store.records import RUN_FILE, Part, Receipt, has_receipts
-from everyfit.store.tables import Numbers
 
 GLANCE = 1000  # solutions
 
@@ -79,7 +79,7 @@ def _design_faults(run: Stored) -> Iterator[str]:
 
 class _Checker:
     def __init__(self, run: Stored) -> None:
-        self.run, self.rules, self.repeats = run, run.rules, Repeats(run.rules.shapes, run.job.options.distinct)
+        self.run, self.rules, self.repeats = run, run.rules, RepeatFinder(run.rules.shapes, run.job.options.distinct)
         self.targets = self.solutions = 0
         self.last_id = -1
         puzzle = run.puzzle

@@ -4,11 +4,11 @@ from itertools import islice
 
 import numpy as np
 
-from everyfit.checks.shapes import Shapes
-from everyfit.store.tables import Numbers
+from everyfit.model.tables import Numbers
+from everyfit.rules.shapes import Shapes
 
 
-class Repeats:
+class RepeatFinder:
     """A solution's print is the sum of a random 128-bit number for each of its placements.
 
     Equal solutions always have equal prints. In a `distinct` run the print is the least of its images'.

@@ -92,7 +92,7 @@ def run(
 ) -> None:
     """Store every solution, and the timings, as Parquet tables."""
     stored = everyfit.run(**keywords(context), progress=True)._stored
-    from everyfit.views.summary import run_summary
+    from everyfit.cli.summary import run_summary
 
     print(run_summary(stored))
 
@@ -203,7 +203,7 @@ def design(
 ) -> None:
     """Rank the sets of pieces that can be drawn from a pool."""
     result = everyfit.design(**keywords(context, "top", "pick"), progress=True)
-    from everyfit.views.summary import design_summary
+    from everyfit.cli.summary import design_summary
 
     print(design_summary(result, top) if pick is None else result.pick(pick).rstrip())
 

@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from everyfit.budget import Budget
+from everyfit.model.job import Job
+from everyfit.model.solution import Placed
 from everyfit.problems.problem import Problem
 from everyfit.problems.targets import LabelTargets, Targets
-from everyfit.puzzles.job import Job
-from everyfit.views.solution import Placed
 from everyfit_kernels.jit import Ints
 
 

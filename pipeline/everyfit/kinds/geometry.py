@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from everyfit.grids.geometry import SOLID_MOTIONS, Motion, adjacent, islands
+from everyfit.model.puzzle import Puzzle
 from everyfit.problems.problem import Layout, Symmetries
-from everyfit.puzzles.geometry import SOLID_MOTIONS, Motion, adjacent, islands
-from everyfit.puzzles.model import Puzzle
 from everyfit_kernels.jit import Ints
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from everyfit import limits
 from everyfit.errors import InputError
 from everyfit.kinds.compiled import Compiled
 from everyfit.kinds.geometry import find_symmetries, lay_out
+from everyfit.model.job import Job
+from everyfit.model.solution import Placed
 from everyfit.problems.matrix import Matrix
 from everyfit.problems.problem import Problem
-from everyfit.puzzles.job import Job
-from everyfit.views.solution import Placed
 from everyfit_kernels.jit import Flags, Ints
 from everyfit_kernels.moves import slide
 from everyfit_kernels.rows import Columns, arrange
@@ -77,7 +77,7 @@ class Placements(Compiled):
             self.puzzle.pieces, np.bincount(self.piece, minlength=len(self.puzzle.pieces)), strict=True
         ):
             if not count:
-                reasons = " ".join(self.puzzle.doubts())
+                reasons = " ".join(self.puzzle.likely_causes())
                 raise InputError(
                     f"No solution is possible: piece {piece.name!r} fits nowhere on the board. {reasons}".strip()
                 )
@@ -95,7 +95,7 @@ class Placements(Compiled):
         return Placed(placement, puzzle.pieces[piece].name, rotation, flipped, cells, puzzle.marks_shown(form))
 
     def table(self) -> Any:
-        from everyfit.store import tables
+        from everyfit.model import tables
 
         return tables.placements(self.puzzle, self.form, self.corner, self.cells)
 

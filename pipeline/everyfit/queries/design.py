@@ -18,11 +18,11 @@ from everyfit.engines.sweep.diagram import Solutions
 from everyfit.engines.sweep.graph import Graph, lay_out, without_largest
 from everyfit.errors import InputError, option
 from everyfit.kinds.packing.compile import CompiledPacking
+from everyfit.kinds.packing.pools import PieceSet, piece_sets, set_name
+from everyfit.kinds.packing.puzzle import Packing
+from everyfit.model.job import Job
 from everyfit.once import once
 from everyfit.problems.targets import Batch
-from everyfit.puzzles.job import Job
-from everyfit.puzzles.packing import Packing
-from everyfit.puzzles.pools import PieceSet, piece_sets, set_name
 from everyfit_kernels.jit import Flags, Ints
 
 FAMILY_BITS = 12  # each more doubles what a state of the graph takes

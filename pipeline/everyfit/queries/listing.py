@@ -16,7 +16,7 @@ from everyfit_kernels.rows import sort_by_target
 NO_LIMIT = 2**63 - 1
 
 
-class Rows(NamedTuple):
+class ListedRows(NamedTuple):
     repeats: Words  # [target of the batch] its rows here; they come in order of target
     indices: Words  # solution_index
     columns: list[Ints]
@@ -35,7 +35,7 @@ class Listing:
     def counts(self) -> Words:
         return self._next_index - self.finding.first_index
 
-    def __iter__(self) -> Iterator[Rows]:
+    def __iter__(self) -> Iterator[ListedRows]:
         waiting: list[Found] = []
         rows = 0
         for found in self.finding.stream:
@@ -47,9 +47,11 @@ class Listing:
         if rows:
             yield self._arrange(waiting)
 
-    def _arrange(self, waiting: list[Found]) -> Rows:
+    def _arrange(self, waiting: list[Found]) -> ListedRows:
         targets, paths = waiting[0] if len(waiting) == 1 else map(np.concatenate, zip(*waiting, strict=True))
         ends, order = np.zeros(len(self.batch.ids), np.int64), np.empty(len(targets), np.int32)
         indices = np.empty(len(targets), np.int64)
         rows = sort_by_target(targets, self._next_index, self.solver.request.limit or NO_LIMIT, ends, order, indices)
-        return Rows(np.diff(ends, prepend=0), indices[:rows], self.solver.compiled.to_columns(paths, order[:rows]))
+        return ListedRows(
+            np.diff(ends, prepend=0), indices[:rows], self.solver.compiled.to_columns(paths, order[:rows])
+        )

@@ -7,7 +7,7 @@ import numpy as np
 
 from everyfit.engines.choose import find_one
 from everyfit.problems.targets import Batch
-from everyfit.queries.listing import Listing, Rows
+from everyfit.queries.listing import ListedRows, Listing
 from everyfit.queries.plan import target_spans
 from everyfit.queries.solver import Solver
 from everyfit.views.solution import Solution
@@ -17,7 +17,7 @@ class _Reader:
     def __init__(self, solver: Solver) -> None:
         self.puzzle, self.describe = solver.job.puzzle, cache(solver.compiled.describe)
 
-    def solutions(self, batch: Batch, rows: Rows, first: int = 0) -> Iterator[Solution]:
+    def solutions(self, batch: Batch, rows: ListedRows, first: int = 0) -> Iterator[Solution]:
         puzzle, targets = self.puzzle, np.arange(len(batch.ids)).repeat(rows.repeats)
         last, labels = -1, {}
         for row in np.flatnonzero(rows.indices >= first):
@@ -45,5 +45,5 @@ def any_solution(solver: Solver) -> Solution | None:
     batch, one = solver.targets.batch(0, 1, solver.budget.meter()), np.ones(1, np.int64)
     if not len(batch.ids) or (path := find_one(solver.request, batch.codes[0]).path) is None:
         return None
-    rows = Rows(one, 0 * one, solver.compiled.to_columns(path, np.zeros(1, np.int32)))
+    rows = ListedRows(one, 0 * one, solver.compiled.to_columns(path, np.zeros(1, np.int32)))
     return next(_Reader(solver).solutions(batch, rows))

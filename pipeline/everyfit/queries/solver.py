@@ -6,11 +6,11 @@ from everyfit.budget import Budget
 from everyfit.engines.choose import check_engine, choose, choose_for_listing
 from everyfit.engines.engine import Engine, Request
 from everyfit.errors import InputError, option
+from everyfit.inputs.placed import GivenPiece
 from everyfit.kinds.compiled import compile_job
 from everyfit.kinds.placements import Placements
+from everyfit.model.job import Job
 from everyfit.once import once
-from everyfit.puzzles.job import Job
-from everyfit.puzzles.placed import Lying
 from everyfit_kernels.jit import Ints
 
 
@@ -51,7 +51,7 @@ class Solver:
         return self.engine if self.request.limit else self._chosen
 
 
-def solver_with(job: Job, pieces: Sequence[Lying], memory: int) -> Solver:
+def solver_with(job: Job, pieces: Sequence[GivenPiece], memory: int) -> Solver:
     """For the solutions that have these pieces."""
     placements = compile_job(job)
     assert isinstance(placements, Placements)

@@ -1,10 +1,10 @@
 """One task of a design run."""
 
-from everyfit.puzzles.pools import set_name
+from everyfit.kinds.packing.pools import set_name
+from everyfit.model import tables
 from everyfit.queries.design import Designer
 from everyfit.runner.stopwatch import Stopwatch
 from everyfit.runner.tasks import Done, Task
-from everyfit.store import tables
 from everyfit.store.parts import Parts
 from everyfit.store.records import Receipt, Tally
 

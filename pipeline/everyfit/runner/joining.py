@@ -11,13 +11,13 @@ import msgspec
 import numpy as np
 
 from everyfit.engines.engine import Span
+from everyfit.model import tables
 from everyfit.queries.solver import Solver
 from everyfit.runner.tasks import Done, write_targets
-from everyfit.store import tables
 from everyfit.store.folder import Folder
 from everyfit.store.parquet import open_parquet
 from everyfit.store.parts import Parts
-from everyfit.store.records import WORK, Share, part_path
+from everyfit.store.records import WORK, Portion, part_path
 
 
 def _aside(path: str) -> str:
@@ -27,7 +27,7 @@ def _aside(path: str) -> str:
 class Joiner:
     def __init__(self, solver: Solver, spans: Sequence[Span], folder: Folder) -> None:
         self.solver, self.spans, self.folder = solver, spans, folder
-        self._next, self._shares = 0, list[Share]()
+        self._next, self._shares = 0, list[Portion]()
         self._advance()
 
     def commit(self, done: Done) -> None:

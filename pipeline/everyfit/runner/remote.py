@@ -10,7 +10,7 @@ import msgspec
 
 import everyfit
 from everyfit.errors import EveryfitError
-from everyfit.puzzles.job import Job
+from everyfit.inputs.jobs import job_from_record
 from everyfit.queries.solver import Solver
 from everyfit_kernels.jit import Ints
 
@@ -49,7 +49,7 @@ def perform(ticket: Ticket, work: Callable[[Any, Any], Any], task: Any) -> Any:
         if ticket.key not in _solvers:
             for old in list(_solvers)[: 1 - KEPT]:
                 del _solvers[old]
-            job = Job.from_record(msgspec.json.decode(zlib.decompress(ticket.job)))
+            job = job_from_record(msgspec.json.decode(zlib.decompress(ticket.job)))
             _solvers[ticket.key] = ticket.kind(job, ticket.memory, ticket.given)
         solver = _solvers[ticket.key]
     return work(solver, task)

@@ -13,7 +13,7 @@ import msgspec
 from everyfit import machine
 from everyfit.budget import StoppedError
 from everyfit.errors import InputError, option
-from everyfit.puzzles.job import Job
+from everyfit.model.job import Job
 from everyfit.runner.pool import Pool, open_pool
 from everyfit.runner.progress import progress_bar
 from everyfit.runner.settings import Settings
@@ -129,9 +129,9 @@ def _record(work: Work) -> Record:
 
 
 def _fill(work: Work, folder: Folder, pool: Pool, settings: Settings, head_start: _HeadStart) -> None:
+    from everyfit.model import tables
     from everyfit.runner.joining import Joiner
     from everyfit.runner.tasks import Task
-    from everyfit.store import tables
     from everyfit.store.parts import Parts
 
     def write(task: int, number: int, written: dict[str, Any]) -> None:

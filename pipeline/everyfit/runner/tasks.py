@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from everyfit.engines.engine import Span
+from everyfit.model import tables
 from everyfit.problems.targets import Batch
 from everyfit.queries.listing import Listing
 from everyfit.queries.solver import Solver
 from everyfit.runner.stopwatch import Stopwatch
-from everyfit.store import tables
 from everyfit.store.parts import Parts
-from everyfit.store.records import Receipt, Share, Tally
+from everyfit.store.records import Portion, Receipt, Tally
 from everyfit_kernels.jit import Floats, Words
 
 
@@ -53,7 +53,7 @@ def run_task(solver: Solver, task: Task) -> Done:
                 tally = write_targets(solver, parts, batch, counts, timings)
             else:
                 nodes, seconds = (int(timings[0][0]), float(timings[1][0])) if timings else (0, 0.0)
-                share = Share(listing.finding.first_index, int(counts[0]), nodes, seconds)
+                share = Portion(listing.finding.first_index, int(counts[0]), nodes, seconds)
         parts.write("timings", tables.timings(task.index, watch.worker, watch.stages))
     ids = (int(batch.ids[0]), int(batch.ids[-1])) if len(batch.ids) else None
     engine = None if listing.finding.engine == solver.engine.name else listing.finding.engine

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from everyfit.engines.engine import Span
 from everyfit.engines.sampling import sample
 from everyfit.errors import EveryfitError
-from everyfit.puzzles.job import Job
+from everyfit.model.job import Job
 from everyfit.queries.design import Designer
 from everyfit.queries.plan import plan
 from everyfit.queries.solver import Solver

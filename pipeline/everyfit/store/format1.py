@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from everyfit.puzzles.groups import target_ids
-from everyfit.puzzles.packing import Packing
-from everyfit.puzzles.terrain import Terrain
+from everyfit.kinds.packing.groups import target_ids
+from everyfit.kinds.packing.puzzle import Packing
+from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.store.parquet import UNREADABLE, open_parquet
 from everyfit.store.records import CLOSING, RUN_FILE, Receipt, Record, Tally, part_path, total
 

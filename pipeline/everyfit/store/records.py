@@ -15,8 +15,8 @@ from typing import Any
 import msgspec
 
 from everyfit.errors import InputError
-from everyfit.puzzles.job import Job, Options
-from everyfit.puzzles.packing import Packing
+from everyfit.inputs.jobs import job_from_record
+from everyfit.model.job import Job, Options
 
 FORMAT_VERSION = 2
 RUN_FILE, RECEIPTS, WORK, LOCK = "run.json", "receipts.jsonl", ".work", ".lock"
@@ -63,7 +63,7 @@ class Tally(_Strict, omit_defaults=True):
     most: tuple[int, str] | None = None
 
 
-class Share(_Strict):
+class Portion(_Strict):
     """What a task did of one target's search."""
 
     first_index: int
@@ -78,7 +78,7 @@ class Receipt(_Strict, omit_defaults=True):
     parts: list[Part]
     tally: Tally = msgspec.field(default_factory=Tally)
     ids: tuple[int, int] | None = None  # the first and last target
-    share: Share | None = None
+    share: Portion | None = None
     engine: str | None = None  # if another than the run's did the work
 
 
@@ -105,7 +105,7 @@ class Record(_Strict, kw_only=True, dict=True):
 
     @cached_property
     def stated_job(self) -> Job:
-        return Job.from_record({"job": self.job, "puzzle": self.puzzle})
+        return job_from_record({"job": self.job, "puzzle": self.puzzle})
 
     @cached_property
     def _key(self) -> int:
@@ -181,7 +181,7 @@ def _check_job(record: Record) -> None:
     if record.command not in TABLES_OF or not record.job.keys() <= set(Options.__struct_fields__):
         raise ValueError("its command or one of its options is unknown")
     job = record.stated_job
-    known = {group.name: group.labels for group in job.puzzle.groups} if isinstance(job.puzzle, Packing) else {}
+    known = job.puzzle.choices
     for name, labels in job.options.where.items():
         if not labels or not set(labels) <= set(known.get(name, ())):
             raise ValueError(f"its puzzle has no {name} {', '.join(labels)}")

@@ -8,8 +8,8 @@ from typing import Any
 import tomli_w
 
 import everyfit
-from everyfit.puzzles.documents import Document
-from everyfit.puzzles.job import load_job
+from everyfit.documents import Document
+from everyfit.inputs.jobs import load_job
 from everyfit.queries.solver import Solver
 from everyfit.timing import workloads
 from everyfit.timing.baselines import Baselines
@@ -17,13 +17,13 @@ from everyfit.timing.measuring import Trial, in_process, measure, timed
 from everyfit.timing.peers import UNTIED, Peer, time_peer, time_xcover
 from everyfit.timing.processes import run_command, store_run
 from everyfit.timing.records import Measurement, agree
-from everyfit.timing.samples import MEMORY, Sample
-from everyfit.timing.workloads import DATE, Size
+from everyfit.timing.samples import MEMORY, TimedTargets
+from everyfit.timing.workloads import DATE, BenchSize
 
 Rows = Iterator[Measurement]
 
 
-def peer_workloads(size: Size) -> list[str]:
+def peer_workloads(size: BenchSize) -> list[str]:
     """The rows that a peer can stand beside: those whose puzzle another program can be given."""
     slow = [] if size.quick else ["bears-census", "y-pentomino-15x15"]
     return ["calendar", "calendar-solve", "pentominoes-6x10", "iq-puzzler-pro", "dominoes-14x14", *slow]
@@ -38,7 +38,7 @@ def _baseline(workload: str, method: str) -> Measurement:
 
 
 class Headline:
-    def __init__(self, size: Size, scratch: Path, peers: Sequence[Peer]) -> None:
+    def __init__(self, size: BenchSize, scratch: Path, peers: Sequence[Peer]) -> None:
         self.size, self.scratch, self.peers = size, scratch, peers
         self.baselines = Baselines(scratch)
 
@@ -90,7 +90,7 @@ class Headline:
 
         job = load_job("calendar", {})[0]
         sweep = Solver(job, MEMORY)
-        same = Sample(job.but(engine="search"), range(0, sweep.targets.size, self.size.calendar_step))
+        same = TimedTargets(job.but(engine="search"), range(0, sweep.targets.size, self.size.calendar_step))
         row = _row("calendar-search", "Calendar, `search` engine, one core", beside=yardstick.key)
         yield (searched := same.measure(row, sweep, self.size.headline))
         agree("the baseline's dates", {"search": searched.solutions, "calendar.c": yardstick.solutions})

@@ -5,13 +5,13 @@ from functools import partial
 from itertools import product
 from typing import Literal, NamedTuple
 
-from everyfit.puzzles.job import Job
+from everyfit.model.job import Job
 from everyfit.queries.solver import Solver
 from everyfit.runner.counting import count_job
 from everyfit.runner.settings import Settings
 from everyfit.timing.measuring import Repeats, Trial, in_process, measure, timed
 from everyfit.timing.records import Measurement, agree
-from everyfit.timing.samples import MEMORY, Sample, draw
+from everyfit.timing.samples import MEMORY, TimedTargets, draw
 
 GOALS: tuple[Literal["first", "all"], ...] = ("first", "all")
 
@@ -45,7 +45,7 @@ def climb(ladder: Ladder, repeats: Repeats) -> Iterator[Measurement]:
                 continue  # one search is not split when it may stop early
             if slow:
                 budget = slow.pruned_budget if prune else slow.plain_budget
-                yield Sample(job, draw(size, slow.targets), budget).measure(row, reference, repeats)
+                yield TimedTargets(job, draw(size, slow.targets), budget).measure(row, reference, repeats)
                 continue
             row = measure(row, in_process(partial(_whole, job, 1 if cores == "one" else -1)), repeats)
             answers[row.key] = row.solutions

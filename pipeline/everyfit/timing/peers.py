@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from everyfit.errors import InputError, suggest
+from everyfit.inputs.jobs import load_job
 from everyfit.kinds.placements import Placements
-from everyfit.puzzles.job import load_job
 from everyfit.timing.measuring import Repeats, Trial, in_process, measure, timed
 from everyfit.timing.processes import run_program
 from everyfit.timing.records import Measurement

@@ -16,12 +16,12 @@ from everyfit.timing.headline import Headline
 from everyfit.timing.ladder import climb
 from everyfit.timing.peers import Peer
 from everyfit.timing.records import FORMAT_VERSION, About, Report
-from everyfit.timing.workloads import Size, ladders
+from everyfit.timing.workloads import BenchSize, ladders
 
 log = logging.getLogger("everyfit")
 
 
-def run_bench(size: Size, peers: Sequence[Peer], progress: bool) -> Report:
+def run_bench(size: BenchSize, peers: Sequence[Peer], progress: bool) -> Report:
     """Progress is a line after each measurement, since a moving bar would take time from them."""
     start, rows = time.perf_counter(), []
     with tempfile.TemporaryDirectory(prefix="everyfit-bench-") as scratch:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from everyfit.budget import Meter, StoppedError
 from everyfit.engines.sampling import sample
-from everyfit.puzzles.job import Job
+from everyfit.model.job import Job
 from everyfit.queries.listing import Listing
 from everyfit.queries.solver import Solver
 from everyfit.runner.pool import Threads
@@ -41,7 +41,7 @@ def draw(size: int, wanted: int) -> list[int]:
     return sorted(sorted(range(size), key=lambda _: key())[:wanted])
 
 
-class Sample:
+class TimedTargets:
     def __init__(self, job: Job, positions: Sequence[int], budget: int | None = None) -> None:
         self.job, self.positions, self.budget = job, positions, budget
         self._solver = Solver(job, MEMORY)

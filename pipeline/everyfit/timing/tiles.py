@@ -3,7 +3,7 @@
 import random
 from typing import NamedTuple
 
-from everyfit.puzzles.documents import Document
+from everyfit.documents import Document
 
 
 class Framed(NamedTuple):

@@ -3,10 +3,11 @@
 from typing import Any, NamedTuple
 
 from everyfit.budget import Meter
+from everyfit.documents import Document
 from everyfit.engines.tree import SLICE
-from everyfit.puzzles.documents import Document
-from everyfit.puzzles.job import Job, Options, load_job
-from everyfit.puzzles.library import parse_puzzle
+from everyfit.inputs.jobs import load_job
+from everyfit.kinds.table import parse_puzzle
+from everyfit.model.job import Job, Options
 from everyfit.queries.solver import Solver
 from everyfit.timing.ladder import Ladder, Slow
 from everyfit.timing.measuring import Repeats
@@ -25,7 +26,7 @@ DOMINOES: Document = {"kind": "packing", "board": "14x14", "pieces": {"D": {"sha
 ENGINES = ("pieces", "search", "sweep")
 
 
-class Size(NamedTuple):
+class BenchSize(NamedTuple):
     quick: bool
     headline: Repeats
     ladder: Repeats
@@ -33,8 +34,8 @@ class Size(NamedTuple):
     random_boards: int
 
 
-DEFAULT = Size(False, Repeats(3, 7, 1.0), Repeats(2, 5, 0.2), 53, 10_000_000)
-QUICK = Size(True, Repeats(1, 3, 0.3), Repeats(1, 3, 0.03), 157, 1_000_000)
+DEFAULT = BenchSize(False, Repeats(3, 7, 1.0), Repeats(2, 5, 0.2), 53, 10_000_000)
+QUICK = BenchSize(True, Repeats(1, 3, 0.3), Repeats(1, 3, 0.03), 157, 1_000_000)
 
 
 def _job(puzzle: str, **options: Any) -> Job:
@@ -53,7 +54,7 @@ def _slices(count: int) -> int:
     return count * SLICE - SLICE // 2
 
 
-def ladders(size: Size) -> list[Ladder]:
+def ladders(size: BenchSize) -> list[Ladder]:
     if size.quick:
         dates, days = _job("calendar", where={"month": "Apr", "day": 8}), "8 April"
         boards, tiles, brief = 50, EDGES._replace(inner_colours=6), Slow(1, _slices(1), _slices(1))

@@ -4,22 +4,11 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from everyfit.arguments import checked
-from everyfit.puzzles.documents import choose
-from everyfit.puzzles.model import Puzzle
-
-
-class Placed(NamedTuple):
-    """A row of the placements table."""
-
-    placement_id: int
-    piece: str
-    rotation: int | None
-    flipped: bool | None
-    cells: tuple[int, ...]
-    marks: tuple[str, ...]
+from everyfit.documents import choose
+from everyfit.model.puzzle import Puzzle
+from everyfit.model.solution import Placed
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,15 +27,15 @@ class Solution:
 
     def grid(self) -> str:
         """The plain layout, with its heading."""
-        from everyfit.views.plain import plain
+        from everyfit.looks.plain import plain
 
         return plain(self)
 
     @checked
     def svg(self, path: str | os.PathLike[str] | None = None) -> str:
         """The board as an SVG picture, which is also written to `path` if one is given."""
+        from everyfit.kinds.table import painter_for
         from everyfit.views.saving import check_ending, save
-        from everyfit.views.svg.kinds import painter_for
 
         picture = painter_for(self._puzzle).picture(self)
         if path is not None:
@@ -60,7 +49,7 @@ class Solution:
     def __str__(self) -> str:
         if not self._coloured:
             return self.grid()
-        from everyfit.views.terminal import in_colour
+        from everyfit.looks.terminal import in_colour
 
         return in_colour(self)
 

@@ -28,7 +28,7 @@ MOST_CHOICE_BITS = 14
 SLICE = 200_000  # states between two looks at the meter
 
 
-class Counter(NamedTuple):
+class CounterField(NamedTuple):
     shift: int
     copies: int
 
@@ -48,12 +48,12 @@ def without_largest(bounds: list[tuple[int, int]]) -> list[tuple[int, int]]:
     return [(0, 0) if shape == largest else pair for shape, pair in enumerate(bounds)]
 
 
-def lay_out(copies: Sequence[int]) -> tuple[dict[int, Counter], int]:
+def lay_out(copies: Sequence[int]) -> tuple[dict[int, CounterField], int]:
     """Each shape's counter in a choice of pieces, and the bits that they take."""
     counters, low, high = {}, 0, 6
     for shape in sorted(range(len(copies)), key=lambda shape: -copies[shape]):
         if bits := copies[shape].bit_length():
-            counters[shape] = Counter(low if low + bits <= 6 else high, copies[shape])
+            counters[shape] = CounterField(low if low + bits <= 6 else high, copies[shape])
             low, high = (low + bits, high) if low + bits <= 6 else (low, high + bits)
     return counters, high
 

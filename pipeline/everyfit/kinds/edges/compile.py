@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from everyfit.kinds.edges.puzzle import SIDES, Edges
 from everyfit.kinds.placements import Placements
 from everyfit.problems.problem import Joints, Problem
-from everyfit.puzzles.edges import SIDES, Edges
 
 
 class CompiledEdges(Placements):

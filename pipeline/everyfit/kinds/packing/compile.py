@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from everyfit.budget import Budget
+from everyfit.kinds.packing.puzzle import Packing
 from everyfit.kinds.placements import Placements
 from everyfit.problems.problem import Problem
 from everyfit.problems.targets import LabelTargets
-from everyfit.puzzles.packing import Packing
 
 
 class CompiledPacking(Placements):

@@ -6,11 +6,11 @@ from everyfit import limits
 from everyfit.budget import Meter
 from everyfit.engines.sweep.tilings import Boards, Ground, Tilings
 from everyfit.errors import InputError, option
+from everyfit.kinds.terrain.puzzle import Terrain
+from everyfit.model.job import Options
+from everyfit.model.puzzle import Codes
 from everyfit.once import once
 from everyfit.problems.targets import Batch
-from everyfit.puzzles.job import Options
-from everyfit.puzzles.model import Codes
-from everyfit.puzzles.terrain import Terrain
 from everyfit_kernels.jit import Words
 from everyfit_kernels.terrain import DRAW_BITS, MOST_TRIES, Odds, draw_boards, draw_matching, mark_solvable
 

@@ -7,8 +7,8 @@ from everyfit.engines.sweep.tilings import Boards, Ground
 from everyfit.errors import InputError, option
 from everyfit.kinds.placements import Placements
 from everyfit.kinds.terrain.boards import AllBoards, ListedBoards, MatchingBoards, RandomBoards
+from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.problems.problem import Problem
-from everyfit.puzzles.terrain import Terrain
 
 
 class CompiledTerrain(Placements):

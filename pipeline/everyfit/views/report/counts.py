@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from everyfit.model.tables import Numbers
 from everyfit.store.reading import Stored
-from everyfit.store.tables import Numbers
 
 LISTED, LISTED_UNSOLVABLE = 10, 60
 

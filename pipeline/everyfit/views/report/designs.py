@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from everyfit.puzzles.model import Piece, Puzzle
+from everyfit.kinds.packing.look import named_shape
+from everyfit.looks.colours import PALETTE
+from everyfit.looks.painter import opening
+from everyfit.model.puzzle import Piece, Puzzle
 from everyfit.store.reading import Stored
-from everyfit.views.colours import PALETTE
 from everyfit.views.report.counts import tally
 from everyfit.views.report.pictures import GALLERY_BYTES
-from everyfit.views.svg.packing import named_shape
-from everyfit.views.svg.painter import opening
 
 LISTED, SIZE = 25, 24
 

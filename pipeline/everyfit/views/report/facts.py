@@ -3,8 +3,8 @@
 import math
 
 from everyfit.errors import plural
-from everyfit.puzzles.packing import Packing
-from everyfit.puzzles.terrain import Terrain
+from everyfit.kinds.packing.puzzle import Packing
+from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.store.reading import Stored
 from everyfit.views.report.counts import Counts
 from everyfit.views.report.designs import Designs
@@ -99,7 +99,7 @@ def cautions(run: Stored, counts: Counts | None) -> list[str]:
         rule = "a solution" if options.exactly is None else f"exactly {plural(options.exactly, 'solution')}"
         said.append(f"Only boards with {rule} were drawn, so they do not show how common such boards are.")
     if counts and record.complete and not counts.solvable:
-        said.append(" ".join(["The run found no solution.", *run.puzzle.doubts()]))
+        said.append(" ".join(["The run found no solution.", *run.puzzle.likely_causes()]))
     return said
 
 

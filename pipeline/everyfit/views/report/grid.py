@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from everyfit.puzzles.calendar import LONGEST
-from everyfit.puzzles.packing import Packing
+from everyfit.kinds.packing.calendar import LONGEST
+from everyfit.kinds.packing.puzzle import Packing
+from everyfit.looks.text import clean
+from everyfit.model.tables import Numbers
 from everyfit.store.reading import Stored
-from everyfit.store.tables import Numbers
-from everyfit.views.svg.text import clean
 
 # Past either, only the totals over the further groups are shown.
 MOST_TARGETS, MOST_LAYERS = 20_000, 64
@@ -19,7 +19,7 @@ ACROSS, DOWN = "\ud800", "\ud801"  # stand for the axes' labels in a title; no f
 MISSING = -1
 
 
-class Grid:
+class LabelGrid:
     """Two groups make the axes. Each choice from the other groups is a layer."""
 
     def __init__(self, run: Stored, puzzle: Packing) -> None:

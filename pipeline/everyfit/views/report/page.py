@@ -8,10 +8,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from everyfit.errors import plural
+from everyfit.looks.text import clean
 from everyfit.store.reading import Stored
-from everyfit.views.report import facts, habits
+from everyfit.views.report import facts, maps
 from everyfit.views.report.sections import Sections
-from everyfit.views.svg.text import clean
 
 PACKAGE = "everyfit.views.report"
 
@@ -43,8 +43,8 @@ def render(run: Stored) -> str:
         options=run.job.options,
         noun=sections.noun,
         details=facts.details(run),
-        never=habits.NEVER,
-        shades=habits.SHADES,
+        never=maps.NEVER,
+        shades=maps.SHADES,
         data={"charts": sections.charts, "explorer": sections.explorer},
         # Only the core of BokehJS: its widgets, tables and TeX would treble the page.
         library=[Markup(js) for js in Resources("inline", components=["bokeh"], log_level="warn").js_raw],

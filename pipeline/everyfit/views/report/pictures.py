@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
-from everyfit.puzzles.model import Puzzle
+from everyfit.kinds.table import painter_for
+from everyfit.looks.text import clean
+from everyfit.model.puzzle import Puzzle
 from everyfit.views.report.counts import Counts, Target
 from everyfit.views.solution import Solution
-from everyfit.views.svg.kinds import painter_for
-from everyfit.views.svg.text import clean
 
 # With the charting library, the counts and the maps of the pieces, these keep a page under 5 MB.
 ALBUM_BYTES, GALLERY_BYTES = 1_500_000, 1_200_000

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from everyfit.model.tables import Numbers
 from everyfit.store.reading import Stored
-from everyfit.store.tables import Numbers
 from everyfit.views.solution import Solution
 
 
@@ -14,7 +14,7 @@ def stored_solutions(run: Stored) -> int:
     return sum(part.rows for receipt in run.receipts.values() for part in receipt.parts if part.table == "solutions")
 
 
-class Scan:
+class TablePass:
     """Keeps the first solution of each target in `ids`, and `spaced` more from all through the table."""
 
     def __init__(self, run: Stored, ids: Numbers, spaced: int) -> None:

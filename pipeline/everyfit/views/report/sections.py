@@ -4,19 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from everyfit.puzzles.packing import Packing
-from everyfit.puzzles.terrain import Terrain
+from everyfit.kinds.packing.puzzle import Packing
+from everyfit.kinds.table import painter_for
+from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.store.reading import Stored
 from everyfit.views.report import charts, facts, pictures
 from everyfit.views.report.counts import Counts, read_counts
 from everyfit.views.report.designs import pool_pictures, read_designs
-from everyfit.views.report.grid import Grid
-from everyfit.views.report.habits import Habits
-from everyfit.views.report.scan import Scan
+from everyfit.views.report.grid import LabelGrid
+from everyfit.views.report.maps import PieceMaps
+from everyfit.views.report.scan import TablePass
 from everyfit.views.report.spread import bars
 from everyfit.views.report.timings import read_timings
 from everyfit.views.solution import Solution
-from everyfit.views.svg.kinds import painter_for
 
 SAMPLES = 6  # solutions shown of a lone target
 PHONE_COLUMNS = 16
@@ -61,7 +61,7 @@ class Sections:
             figures=facts.run_figures(run, counts, scan.solutions),
             cautions=facts.cautions(run, counts),
             counts=counts,
-            habits=Habits(run, scan) if scan.solutions else None,
+            maps=PieceMaps(run, scan) if scan.solutions else None,
         )
         if several and counts.solvable:
             self._spread({value: n for value, n in counts.spread.items() if value}, "solutions", self.noun)
@@ -71,9 +71,9 @@ class Sections:
         self.shown["spread"] = {"bars": found, "across": across, "noun": noun}
         self.charts["histogram"] = charts.histogram(found, across, noun)
 
-    def _labelled(self, puzzle: Packing) -> Scan:
-        grid = Grid(self.run, puzzle)
-        scan = Scan(self.run, grid.drawn, 0)
+    def _labelled(self, puzzle: Packing) -> TablePass:
+        grid = LabelGrid(self.run, puzzle)
+        scan = TablePass(self.run, grid.drawn, 0)
         album, boards = pictures.album(puzzle, scan.kept())
         across, down = grid.across, grid.down
         turned = len(across) > max(PHONE_COLUMNS, len(down))
@@ -92,10 +92,10 @@ class Sections:
         }
         return scan
 
-    def _boards(self, counts: Counts) -> Scan:
+    def _boards(self, counts: Counts) -> TablePass:
         run, examples = self.run, pictures.examples(counts)
         targets = [target for listed in examples.values() for target in listed]
-        scan = Scan(run, np.array([target.id for target in targets], np.int64), 0)
+        scan = TablePass(run, np.array([target.id for target in targets], np.int64), 0)
         bare = [Solution(run.puzzle, target.labels, target.id, 0, {}) for target in examples["No solution"]]
         drawn = pictures.gallery(run.puzzle, [*scan.kept(), *bare])
         share, total = facts.solvable_share(run, counts), facts.examined(run, counts)
@@ -108,9 +108,9 @@ class Sections:
         )
         return scan
 
-    def _lone(self, counts: Counts) -> Scan:
+    def _lone(self, counts: Counts) -> TablePass:
         run = self.run
-        scan = Scan(run, np.zeros(0, np.int64), SAMPLES)
+        scan = TablePass(run, np.zeros(0, np.int64), SAMPLES)
         bare = [Solution(run.puzzle, target.labels, target.id, 0, {}) for target in counts.unsolvable]
         self.shown["samples"] = pictures.gallery(run.puzzle, [*scan.kept(), *bare])
         return scan

@@ -1,0 +1,77 @@
+"""Finding a puzzle by name or path, and parsing it by its kind."""
+
+import logging
+import os
+from pathlib import Path
+from typing import TypeAlias
+
+from everyfit.documents import Document, fold, read_toml, tidy_keys
+from everyfit.errors import InputError, option, suggest
+from everyfit.inputs.typed import plain_document
+from everyfit.kinds.edges.tilefile import read_tiles, tiles_document
+from everyfit.kinds.table import KEYS, parse_puzzle
+from everyfit.model.puzzle import Puzzle
+
+PathLike: TypeAlias = str | os.PathLike[str]
+BUILT_IN = {
+    path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("[!.]*.toml"), key=lambda p: p.stem)
+}
+TILE_FILES = (".csv", ".tsv", ".txt")
+log = logging.getLogger("everyfit")
+
+
+def locate(puzzle: PathLike, folder: Path = Path()) -> Path:
+    """A built-in name wins over a file of the same name, which can be given as ./name."""
+    if isinstance(puzzle, str) and fold(puzzle) in BUILT_IN:
+        return BUILT_IN[fold(puzzle)]
+    path = folder / Path(puzzle).expanduser()
+    if not os.path.exists(path):  # noqa: PTH110 (this one is false for a name too long to be a file)
+        raise InputError(f"{str(puzzle)[:200]!r} is no file and no built-in puzzle. {suggest(path.stem, BUILT_IN)}")
+    return path
+
+
+def read_document(path: Path) -> Document:
+    return tiles_document(path) if path.suffix.lower() in TILE_FILES else read_toml(path)
+
+
+def load_puzzle(document: Document, path: Path, flip: bool, rules: Document) -> Puzzle:
+    """The puzzle in a file's document, with all that it refers to read in. `rules` for tiles override the file's."""
+    try:
+        document = {"name": path.stem} | tidy_keys(document, KEYS, "the puzzle")
+        if rules and "tiles" not in document:
+            raise InputError(f"{option(next(iter(rules)))} is for puzzles of tiles, such as butterflies.")
+        if isinstance(tiles := document.get("tiles"), str):
+            lines = [line for line in tiles.splitlines() if line.strip()]
+            document["tiles"] = lines if len(lines) > 1 else list(read_tiles(beside(path, tiles))[0].values())
+        if not flip and "tiles" not in document:
+            document = _without_flips(document)
+        puzzle = parse_puzzle(plain_document(document | rules))
+    except (InputError, RecursionError) as error:
+        raise InputError(f"{path.name}: {error}") from None
+    if path.suffix.lower() in TILE_FILES and not rules:
+        log.info(
+            "%s has only tiles, so equal labels match and the border is free. %s and %s say otherwise.",
+            path.name,
+            option("match"),
+            option("border"),
+        )
+    for warning in puzzle.warnings():
+        log.warning("%s: %s", path.name, warning)
+    return puzzle
+
+
+def beside(path: Path, named: str) -> Path:
+    """A file that another file names, perhaps as Windows writes paths."""
+    return path.parent / Path(named.strip().replace("\\", "/")).expanduser()
+
+
+def _without_flips(document: Document) -> Document:
+    pieces = document.get("pieces")
+    if isinstance(pieces, dict):
+        document["pieces"] = {
+            name: {key: value for key, value in piece.items() if fold(key) != "flip"}
+            if isinstance(piece, dict)
+            else piece
+            for name, piece in pieces.items()
+        }
+    return document | {"flip": False}

@@ -1,0 +1,277 @@
+"""A grid of the pieces that are already on the board."""
+
+import logging
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from everyfit.documents import fold, read_text, table_rows
+from everyfit.errors import InputError, option, plural, suggest
+from everyfit.grids.geometry import islands, to_form
+from everyfit.inputs.library import PathLike
+from everyfit.inputs.when import parse_where
+from everyfit.kinds.packing.puzzle import Packing
+from everyfit.looks.symbols import EMPTY, symbols
+from everyfit.model.job import Job
+from everyfit.model.puzzle import Puzzle
+
+BLANKS = (".", "x", "")
+log = logging.getLogger("everyfit")
+
+
+class GivenPiece(NamedTuple):
+    """A piece on the board. A grid does not show which way round a tile or a marked piece lies."""
+
+    name: str  # of its column
+    piece: int
+    cells: tuple[int, ...]
+
+
+def read_placed(source: PathLike, job: Job, or_today: bool = False) -> tuple[Job, list[GivenPiece]]:
+    """The pieces in a file, or in text of several lines, and the job for the one target that they are for.
+
+    Where the job leaves the target open, the cells that the grid leaves open choose it, or else perhaps today.
+    """
+    is_text = isinstance(source, str) and "\n" in source
+    text, name = (str(source), "the grid") if is_text else (read_text(Path(source).expanduser()), os.fspath(source))
+    puzzle = job.puzzle
+    try:
+        words = _read_grid(text, puzzle)
+        if isinstance(puzzle, Packing) and puzzle.groups:
+            job = _choose_target(puzzle, words, job, or_today)
+        return job, _find_pieces(puzzle, words, _open_cells(job))
+    except InputError as error:
+        raise InputError(f"In {name}: {error}") from None
+
+
+def _read_grid(text: str, puzzle: Puzzle) -> dict[int, str]:
+    """The word on each cell of the board's box. Lines above the grid, such as its heading, are passed over."""
+    layers, height, cols = puzzle.board.box
+    if "\n+--" in text:  # a printed board of tiles, whose numbers stand in the middle of each
+        middles = [line.strip()[1:-1].split("|") for line in text.splitlines() if line.startswith("|")][1::3]
+        text = "\n".join(" ".join([*tile.split(), EMPTY, EMPTY][1] for tile in row) for row in middles)
+    rows = []
+    for line, fields in table_rows(text):
+        words = fields if any(fields[1:]) or len(fields) == cols > 1 else fields[0].split()
+        is_note = fields[0].startswith("#") and len(words) != cols and len(fields[0]) != cols
+        if not is_note and not fold(fields[0]).startswith("solution for") and words != ["|"]:
+            rows.append((line, list(words[0]) if len(words) == 1 and 1 < len(words[0]) <= cols else words))
+    while len(rows) > layers * height and not _looks_like_row(rows[0][1], puzzle):
+        del rows[0]
+    if len(rows) != layers * height:
+        raise InputError(f"the grid has {len(rows)} rows, and the board has {layers * height}.")
+    grid: dict[int, str] = {}
+    for row, (line, words) in enumerate(rows):
+        needed = max((cell % cols + 1 for cell in puzzle.board.cells if cell // cols == row), default=0)
+        if len(words) < needed or any(words[cols:]):
+            raise InputError(
+                f"line {line} has {len(words)} cells, and the board has {cols} in a row. "
+                f"Write '{EMPTY}' for an empty cell; {option('format', 'plain')} prints such a grid."
+            )
+        grid |= {row * cols + col: word for col, word in enumerate(words[:cols])}
+    return grid
+
+
+def _looks_like_row(words: list[str], puzzle: Puzzle) -> bool:
+    known = {fold(word) for pair in symbols(puzzle)[0].items() for word in pair} | {EMPTY, ".", "x"}
+    return 2 * sum(fold(word) in known for word in words) > len(words)
+
+
+def _is_open(word: str, label: str, words: dict[int, str], puzzle: Puzzle) -> bool:
+    if (name := _piece_named(word, puzzle)) is None:
+        return fold(word).strip("[]") in (*BLANKS, fold(label))
+    # An 8 on day 8 is the label if piece 8 has no use for the cell.
+    area = next((len(piece.form) for piece in puzzle.pieces if name in piece.copies), 1)
+    return word == label and list(words.values()).count(word) % area != 0
+
+
+def _choose_target(puzzle: Packing, words: dict[int, str], job: Job, or_today: bool) -> Job:
+    where = dict(job.options.where)
+    for group in puzzle.groups:
+        chosen = where.get(group.name, list(group.labels))
+        shown = [
+            label
+            for label, cell in zip(group.labels, group.cells, strict=True)
+            if words[cell] and _is_open(words[cell], label, words, puzzle)
+        ]
+        # Among the labels of a board that was typed over, the open cell is the one marked in another way.
+        shown = [
+            label for label in shown if fold(words[group.cells[group.labels.index(label)]]) != fold(label)
+        ] or shown
+        if len(shown) == 1 and shown[0] not in chosen:
+            raise InputError(
+                f"the grid leaves {group.name} {shown[0]} open, but the target has {', '.join(chosen)}. "
+                f"Check the date, or write '{EMPTY}' for an empty cell."
+            )
+        if len(shown) == 1:
+            where[group.name] = shown
+        elif len(chosen) > 1 and or_today and puzzle.calendar and not job.options.where:
+            where[group.name] = parse_where(puzzle, {"date": "today"}).get(group.name, chosen)
+        if len(where.setdefault(group.name, list(group.labels))) > 1:
+            raise InputError(f"no one {group.name} is left open. Mark its cell with '.', or give the target.")
+    return job.but(where=where)
+
+
+def _open_cells(job: Job) -> dict[int, str]:
+    return job.puzzle.open_cells({name: labels[0] for name, labels in job.options.where.items()})
+
+
+def _piece_named(word: str, puzzle: Puzzle) -> str | None:
+    """The name of a column, or of a piece that has copies."""
+    names = {piece.name: piece.name for piece in puzzle.pieces} | {name: name for name, _ in puzzle.columns}
+    names = {symbol: name for name, symbol in symbols(puzzle)[0].items()} | names
+    matches = {names[word]} if word in names else {name for known, name in names.items() if fold(known) == fold(word)}
+    return matches.pop() if len(matches) == 1 else None
+
+
+def _where(puzzle: Puzzle, cell: int) -> str:
+    layer, row, col = puzzle.board.point(cell)
+    return f"layer {layer + 1}, " * (puzzle.board.box[0] > 1) + f"row {row + 1}, column {col + 1}"
+
+
+class Drawn(NamedTuple):
+    """The cells of a grid that have one word, or the words for one piece."""
+
+    word: str
+    cells: list[int]
+    labels: list[int]  # further cells where the word, such as 7, is the cell's own label and may be just that
+
+
+def _find_pieces(puzzle: Puzzle, words: dict[int, str], open_cells: dict[int, str]) -> list[GivenPiece]:
+    """A word that names a piece must have its shape, unless the grid is in letters or digits of the user's own."""
+    owners = dict(puzzle.columns) | {piece.name: index for index, piece in enumerate(puzzle.pieces)}
+    found = _sort_words(puzzle, words, open_cells)
+    own_letters = any(key not in owners for key in found)
+    lying: list[GivenPiece] = []
+    by_shape: list[tuple[Drawn, InputError | None]] = []
+    for key, drawn in found.items():
+        try:
+            if key in owners:
+                lying += _by_name(puzzle, key, owners[key], drawn, set(found), open_cells)
+            else:
+                by_shape.append((drawn, None))
+        except InputError as error:
+            if fold(drawn.word) == fold(key) and not own_letters:
+                raise
+            by_shape.append((drawn, error))
+    for drawn, fault in sorted(by_shape, key=lambda pair: pair[1] is not None):
+        try:
+            lying += _by_shape(puzzle, drawn, lying, open_cells)
+        except InputError as error:
+            raise fault or error from None
+    return sorted(lying, key=lambda each: each.cells)
+
+
+def _sort_words(puzzle: Puzzle, words: dict[int, str], open_cells: dict[int, str]) -> dict[str, Drawn]:
+    """What is not an empty cell, by the name of its piece, or by itself if it names none."""
+    board = puzzle.board
+    labels = {cell: re.sub(r"^.*:", "", word) for cell, word in zip(board.cells, board.words.values(), strict=True)}
+    uses = Counter(board.words.values())
+    cells: dict[str, list[int]] = {}
+    doubtful: dict[str, list[int]] = {}
+    for cell, word in words.items():
+        name, plain = _piece_named(word, puzzle), fold(word).strip("[]")
+        own_label = cell in labels and plain == fold(labels[cell])
+        if (cell not in labels or cell in open_cells) and plain in BLANKS:
+            continue
+        if own_label and name and (cell in open_cells or uses[board.words[board.point(cell)]] == 1):
+            doubtful.setdefault(name, []).append(cell)
+        elif not name and word and plain in BLANKS:
+            raise InputError(
+                f"{_where(puzzle, cell)} is marked {word!r}, but the target does not leave it open. "
+                f"Check the date, or write '{EMPTY}'."
+            )
+        elif name or not (own_label or plain in (EMPTY, "", "#")):
+            cells.setdefault(name or word, []).append(cell)
+    # A lone label is a piece only if that has one cell, and the grid shows no other labels.
+    shown = [cell for cell in labels if words[cell] == labels[cell] != "#" and cell not in open_cells]
+    for piece in puzzle.pieces:
+        for name in {piece.name, *piece.copies} - cells.keys():
+            if len(piece.form) == 1 and shown and doubtful.get(name) == shown:
+                cells[name] = doubtful.pop(name)
+    return {key: Drawn(words[found[0]], found, doubtful.get(key, [])) for key, found in cells.items()}
+
+
+def _by_name(
+    puzzle: Puzzle, name: str, index: int, drawn: Drawn, named: set[str], open_cells: dict[int, str]
+) -> list[GivenPiece]:
+    piece = puzzle.pieces[index]
+    cells = drawn.cells + drawn.labels * bool(len(drawn.cells) % len(piece.form))
+    names, copies = [name], [cells]
+    if name not in piece.copies:
+        names, copies = [copy for copy in piece.copies if copy not in named], _apart(puzzle, cells)
+        if len(copies) > len(names):
+            raise InputError(f"there are more of {name} than the puzzle's {piece.count}.")
+    found = [GivenPiece(name, index, tuple(sorted(cells))) for name, cells in zip(names, copies, strict=False)]
+    for lying in found:
+        _check_piece(puzzle, lying, open_cells)
+    return found
+
+
+def _by_shape(puzzle: Puzzle, drawn: Drawn, lying: list[GivenPiece], open_cells: dict[int, str]) -> list[GivenPiece]:
+    """Wooden pieces have no names. One letter may stand for several that do not touch, as a colour does."""
+    whole = drawn.cells + [cell for cell in drawn.labels if cell not in open_cells]
+    parts = next(([cells] for cells in (whole, drawn.cells) if _fitting(puzzle, cells)), _apart(puzzle, drawn.cells))
+    found: list[GivenPiece] = []
+    for cells in parts:
+        what, fitting = f"{drawn.word!r} at {_where(puzzle, min(cells))}", _fitting(puzzle, cells)
+        taken = {each.name for each in lying + found}
+        spare = [(name, index) for name, index in puzzle.columns if index in fitting and name not in taken]
+        if not fitting:
+            advice = " ".join([suggest(drawn.word, (name for name, _ in puzzle.columns)), *puzzle.likely_causes()])
+            raise InputError(
+                f"{what} is no piece, by name or by its shape of {plural(len(cells), 'cell')}. Write '{EMPTY}' for "
+                f"an empty cell. {advice}"
+            )
+        if not spare:
+            raise InputError(
+                f"{what} has the shape of {puzzle.pieces[fitting[0]].name}, which is on the board already."
+            )
+        if len({frozenset(puzzle.forms[index]) for _, index in spare}) > 1:
+            names = ", ".join(name for name, _ in spare[:12])
+            raise InputError(f"{what} is no piece's name, and its shape may be any of {names}. Write its name.")
+        found.append(GivenPiece(*spare[0], tuple(sorted(cells))))
+        _check_piece(puzzle, found[-1], open_cells)
+        log.info("By its shape, %s is piece %s.", what, found[-1].name)
+    return found
+
+
+def _apart(puzzle: Puzzle, cells: list[int]) -> list[list[int]]:
+    return [list(map(puzzle.board.cell, island)) for island in islands(map(puzzle.board.point, cells))]
+
+
+def _fitting(puzzle: Puzzle, cells: Iterable[int]) -> list[int]:
+    """The pieces that can have this outline."""
+    outline = to_form((puzzle.board.point(cell), ()) for cell in cells)
+    return [
+        at
+        for at, forms in enumerate(puzzle.forms)
+        if any(to_form((point, ()) for point, _ in form) == outline for form in forms)
+    ]
+
+
+def _check_piece(puzzle: Puzzle, lying: GivenPiece, open_cells: dict[int, str]) -> None:
+    symbol, piece = symbols(puzzle)[0][lying.name], puzzle.pieces[lying.piece]
+    name = f"piece {lying.name}" + (f" ({symbol})" if symbol != lying.name else "")
+    for cell in lying.cells:
+        if cell in open_cells:
+            raise InputError(
+                f"{name} covers {open_cells[cell]}, which is part of the date or target and must stay open."
+            )
+        if cell not in puzzle.board.cells:
+            raise InputError(f"{name} is off the board at {_where(puzzle, cell)}.")
+    fitting = _fitting(puzzle, lying.cells)
+    if lying.piece not in fitting:
+        shape = f"is that of {puzzle.pieces[fitting[0]].name}" if fitting else "is no piece"
+        notes = (
+            [f"It has {plural(len(lying.cells), 'cell')} and needs {len(piece.form)}."]
+            if len(lying.cells) != len(piece.form)
+            else puzzle.likely_causes()
+        )
+        notes += [f"Tell copies that touch apart as {', '.join(piece.copies[:2])}."] * (piece.count > 1)
+        raise InputError(
+            " ".join([f"the shape drawn for {name} from {_where(puzzle, lying.cells[0])} {shape}.", *notes])
+        )

@@ -1,0 +1,211 @@
+"""Drawings and labels as people type them, made plain or refused before they are parsed.
+
+A run stores the plain document and parses it again when it is opened, so what a parser accepts, and what that
+means, must never change. Every new spelling, refusal and warning belongs on this side, which only files pass.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
+
+from everyfit.documents import Document, fold
+from everyfit.errors import InputError
+from everyfit.grids.drawing import BOX, parse_drawing
+from everyfit.kinds.packing.groups import split_group
+
+TOP_KEYS = ("flip", "rotate", "board", "kind", "name", "description", "targets", "first_weekday")
+ROW_END = re.compile(r"[/|\r\n]")
+SLASH = re.compile(r"(?:(?<![ \t])[ \t]+)?[/|][ \t]*")
+INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b\u2060\ufeff]")  # they come with pasted emoji
+# A whole number as spreadsheets write it: -3, -3.0, -3E+00, 3- or (3).
+NUMBER = re.compile(r"([-\u2212]|\((?=.*\)$))?(0|[1-9]\d*)(?:\.0+)?(?:E\+00)?(-|\))?")
+NO_GAP = "a space is no gap. Draw each gap as '.'"
+
+
+def plain_document(document: Document) -> Document:
+    """The document with each drawing as text in which only '.' is a gap."""
+    document = _plain_numbers(_composed(document))
+    labels, marks = _labels(document.get("targets")), _names(document.get("marks"))
+    drawings: list[tuple[str, str, Collection[str]]] = []
+
+    def plain(given: Any, what: str, known: Collection[str]) -> Any:
+        if not isinstance(given, str | list):
+            return given  # the parser names the wrong type
+        drawings.append((_plain_drawing(given, what, known), what, known))
+        return drawings[-1][0]
+
+    document = {key: plain(value, "the board", labels) if key == "board" else value for key, value in document.items()}
+    if isinstance(pieces := document.get("pieces"), dict):
+        document["pieces"] = {
+            name: _with_shape(name, piece, lambda shape, what: plain(shape, what, marks))
+            for name, piece in pieces.items()
+        }
+    # "## / ##" is a square or an S. It is a square where the file's other drawings space their slashes so too.
+    padding = {slash for text, _, _ in drawings if _is_complete(text) for slash in SLASH.findall(text)}
+    for text, what, known in drawings:
+        if not BOX.fullmatch(text.strip()):
+            _check_layers(text, what)
+            _check_symbols(text, what, known)
+            _check_spaces(text, what, padding)
+    return document
+
+
+def _composed(value: Any) -> Any:
+    """With each accent joined to its letter, as keyboards type it."""
+    if isinstance(value, dict):
+        return {_composed(key): _composed(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_composed, value))
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
+
+
+def _plain_numbers(document: Document) -> Document:
+    """If all labels of the tiles are whole numbers, and no list of pairs names them, each has one spelling."""
+    tiles = document.get("tiles")
+    if not isinstance(tiles, list) or isinstance(document.get("match"), list):
+        return document
+    if not all(isinstance(tile, list) and all(map(_number, tile)) for tile in tiles):
+        return document
+    border = {"border": number} if (number := _number(document.get("border"))) else {}
+    return document | border | {"tiles": [list(map(_number, tile)) for tile in tiles]}
+
+
+def _number(label: Any) -> str | None:
+    found = NUMBER.fullmatch(unicodedata.normalize("NFKC", str(label)).strip())
+    return found and "-" * bool(found[1] or found[3]) + found[2]
+
+
+def _names(table: Any) -> set[str]:
+    return set(map(fold, table)) if isinstance(table, dict) else set()
+
+
+def _labels(targets: Any) -> set[str]:
+    groups = targets.values() if isinstance(targets, dict) else ()
+    return {fold(label) for group in groups if isinstance(group, str | list) for label in split_group(group)}
+
+
+def _with_shape(name: str, piece: Any, plain: Callable[[Any, str], Any]) -> Any:
+    if fold(name) in TOP_KEYS:
+        raise InputError(f"`{name}` stands below [pieces], so it reads as a piece. Move it to the top.")
+    if not isinstance(piece, dict):
+        return plain(piece, f"piece {name!r}")
+    return {key: plain(value, f"piece {name!r}") if fold(key) == "shape" else value for key, value in piece.items()}
+
+
+def _rows(text: str) -> list[str]:
+    return [row.expandtabs().rstrip() for row in ROW_END.split(text) if row.strip()]
+
+
+def _is_spaced(text: str) -> bool:
+    return any(len(row.split()) > 1 for row in _rows(text))
+
+
+def _is_complete(text: str) -> bool:
+    """Whether it draws its gaps, and all rows have the same number of cells and gaps."""
+    spaced = _is_spaced(text)
+    return "." in text and len({len(row.split() if spaced else row.strip()) for row in _rows(text)}) == 1
+
+
+def _plain_drawing(given: str | list[Any], what: str, known: Collection[str]) -> str:
+    text = given if isinstance(given, str) else _from_list(given, what, known)
+    if not _is_spaced(text):
+        text = INVISIBLE.sub("", text)
+    if "1" in text and re.fullmatch(r"[01,\s/|]+", text) and not any(set(label) <= {"0", "1"} for label in known):
+        cells = text.replace(",", " ")
+        if not (_is_spaced(cells) and re.search("[01]{2}", cells)):
+            return cells.replace("1", "#").replace("0", ".")
+    return text
+
+
+def _from_list(rows: list[Any], what: str, known: Collection[str]) -> str:
+    """From a list of rows, a matrix, or a list of either for the layers."""
+    if all(isinstance(row, str) for row in rows):
+        return "\n".join(rows)
+    if not any(isinstance(row, list) for row in rows):
+        rows = [rows]
+    if not all(isinstance(row, list) for row in rows):
+        raise InputError(f"The rows of {what} must be all text, or all lists.")
+    cells = [cell for row in rows for cell in row]
+    if any(isinstance(cell, list) or re.fullmatch("[#.]{2,}", str(cell)) for cell in cells):
+        return "\n|\n".join(_from_list(layer, what, known) for layer in rows)
+    # The cells of a 2x2 square, as coordinates, would pass for a matrix.
+    paired = len(rows) > 2 and [0, 0] in rows and all(rows.count(row) == 1 for row in rows[:5])
+    if paired or not all(_is_cell(cell, known) for cell in cells):
+        raise InputError(
+            f"A matrix has 1 for a cell and 0 for a gap, or the labels, but {what} is {rows!r:.80}. "
+            'If these are coordinates, draw the cells instead, as in "###/.#.".'
+        )
+    return "\n".join(" ".join(map(_word, row)) or "." for row in rows)
+
+
+def _is_cell(cell: Any, known: Collection[str]) -> bool:
+    if isinstance(cell, str):
+        return not re.search(r"[\s/|]", cell.strip())
+    return isinstance(cell, int) and (cell in (0, 1) or str(cell) in known)
+
+
+def _word(cell: str | int) -> str:
+    return cell.strip() or "." if isinstance(cell, str) else str(int(cell))
+
+
+def _check_layers(text: str, what: str) -> None:
+    heights = {len(block.strip().splitlines()) for block in re.split(r"\n\s*\n", text.strip())}
+    stacked = re.search(r"\n\s*\n", text.strip()) and "|" not in text and len(heights) == 1 and heights != {1}
+    if stacked or ("/" not in text and sum("|" in line.strip(" |") for line in text.splitlines()) > 1):
+        raise InputError(
+            f"It seems that {what} has layers. Draw all rows of one layer, then a '|', then the next. "
+            "If it is flat, leave out the empty lines."
+        )
+
+
+def _check_symbols(text: str, what: str, known: Collection[str]) -> None:
+    symbols = set(parse_drawing(text, what).words.values())
+    unknown = sorted(symbol for symbol in symbols if fold(symbol) not in known)
+    letters = set("".join(unknown)) - {"."}
+    for word in unknown:
+        in_runs = len(letters) == 1 and len(set(map(len, unknown))) > 1  # as in "X X/XXX"
+        if len(word) > 1 and (set(word) <= set("#.") or in_runs):
+            raise InputError(
+                f"In {what}, a row has a space inside it, but {NO_GAP}. Spaces separate cells, so {word!r} "
+                "would be one cell: put a space between all cells or between none."
+            )
+    if len(symbols) == 2 and (gap := {"0", "-", "_"}.intersection(unknown)) and not _is_spaced(text):
+        raise InputError(f"In {what}, {gap.pop()!r} would be a cell. Draw each gap as '.'.")
+
+
+def _check_spaces(text: str, what: str, padding: set[str]) -> None:
+    """Refuse a drawing that looks like another shape than the one it would be read as."""
+    slashes = SLASH.findall(text)
+    padded = slashes and all(slash in padding and slash[-1].isspace() for slash in slashes)
+    rows, spaced = _rows(text), _is_spaced(text)
+    indents = list(map(_indent, rows))
+    margin = min(indents)
+    if padded or _is_complete(text):  # then only the start of a line counts
+        indents = [indent for line in re.split(r"[\r\n]", text) for indent in [_indent(line)] * len(_rows(line))]
+        margin = min(indents)
+    elif any(slash[0].isspace() and slash[-1].isspace() for slash in slashes) and "\n" not in text:
+        margin = 0  # in " # / ##", the second row's space may belong to the slash
+    longest = max(len(row.split()) for row in rows)
+    width = max(len(word) for row in rows for word in row.split())
+    narrowest = min(_spaces(rows), default=0)
+    dotted = "." in text
+    for number, (row, indent) in enumerate(zip(rows, indents, strict=True), 1):
+        full = spaced and len(row.split()) == longest
+        if full and (width > 1 or dotted):
+            continue  # labels may be aligned in any way
+        if indent - margin > (width if full else 0):
+            raise InputError(
+                f"The rows of {what} are indented unevenly (see row {number}, {row!r:.40}), but {NO_GAP}, "
+                "or leave the space out."
+            )
+        if max(_spaces([row]), default=0) >= 2 * narrowest + width:
+            raise InputError(f"Row {number} of {what}, {row!r:.40}, leaves room for a cell, but {NO_GAP}.")
+
+
+def _spaces(rows: Iterable[str]) -> list[int]:
+    return [len(run) for row in rows for run in re.findall(r"\s+", row.strip())]
+
+
+def _indent(row: str) -> int:
+    return len(row.expandtabs()) - len(row.expandtabs().lstrip())

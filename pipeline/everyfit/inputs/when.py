@@ -1,0 +1,185 @@
+"""Choosing targets by their labels or by a date."""
+
+import datetime
+import logging
+import re
+from collections.abc import Iterable, Mapping
+from itertools import permutations
+from typing import Any
+
+from everyfit.documents import choose, fold
+from everyfit.errors import InputError, option
+from everyfit.kinds.packing.calendar import WEEKDAYS, english
+from everyfit.kinds.packing.puzzle import Packing
+from everyfit.model.job import Where
+from everyfit.model.puzzle import Puzzle
+
+DAYS_AHEAD = {"yesterday": -1, "today": 0, "tomorrow": 1}
+ONE_DATE = "Give one date at a time, or choose several with month=, day= and weekday=."
+FILLERS = ("of", "the", "de")
+JOINT = re.compile(r"(?<=\d)[-/.](?=[^\W\d])|(?<=[^\W\d])[-/.](?=\d)")  # as in 24-Dez-2026
+log = logging.getLogger("everyfit")
+
+
+def where_pairs(given: Mapping[str, Any] | Iterable[str] | str) -> dict[str, Any]:
+    """From a mapping, or from texts such as `day=1,2,3`. A group named twice gets the labels of both."""
+    if isinstance(given, Mapping):
+        return dict(given)
+    pairs: dict[str, str] = {}
+    for text in given if isinstance(given, list | tuple) else [given]:
+        key, equals, value = (part.strip() for part in str(text).partition("="))
+        if not equals:
+            raise InputError(f"{option('where')} takes GROUP=LABEL, such as month=Apr or day=1,2,3, not {text!r}.")
+        if key in pairs and fold(key) == "date":
+            raise InputError(ONE_DATE)
+        pairs[key] = f"{pairs[key]},{value}" if key in pairs else value
+    return pairs
+
+
+def parse_where(puzzle: Puzzle, given: Mapping[str, Any] | Iterable[str] | str) -> Where:
+    pairs = where_pairs(given).items()
+    if not pairs:
+        return {}
+    if not isinstance(puzzle, Packing) or not puzzle.groups:
+        raise InputError(f"{puzzle.name} has no groups of labels to choose from.")
+    names = [group.name for group in puzzle.groups]
+    chosen: dict[int, set[int]] = {}
+    dated: dict[int, int] = {}
+    for key, value in pairs:
+        name = choose(str(key), names + ["date"] * bool(puzzle.calendar), "group")
+        if name == "date":
+            if dated or isinstance(value, list | tuple):
+                raise InputError(ONE_DATE)
+            dated = _positions(puzzle, value)
+            continue
+        words = value.split(",") if isinstance(value, str) else value if isinstance(value, Iterable) else [value]
+        index = names.index(name)
+        chosen.setdefault(index, set()).update(puzzle.require(index, word) for word in words)
+    if dated:
+        _mention_rest(puzzle, {*dated, *chosen})
+    for index, position in dated.items():
+        chosen[index] = chosen.get(index, {position}) & {position}
+    for index, positions in chosen.items():
+        if not positions:
+            raise InputError(f"No {names[index]} is left to choose: the conditions disagree, or list none.")
+    return {
+        group.name: [group.labels[position] for position in sorted(chosen[index])]
+        for index, group in enumerate(puzzle.groups)
+        if index in chosen and len(chosen[index]) < len(group.labels)
+    }
+
+
+def parse_when(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
+    """For each group, the position of the label that a date or a few words name."""
+    positions = _positions(puzzle, when)
+    _mention_rest(puzzle, set(positions))
+    return positions
+
+
+def _mention_rest(puzzle: Packing, chosen: set[int]) -> None:
+    if rest := [group.name for index, group in enumerate(puzzle.groups) if index not in chosen]:
+        log.warning("A date says nothing of %s, so every label of it is chosen.", " or ".join(rest))
+
+
+def _positions(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
+    calendar, text = puzzle.calendar, str(when).strip()
+    if calendar and isinstance(when, datetime.date):
+        return calendar.positions(when)
+    if calendar and fold(text) in DAYS_AHEAD:
+        return calendar.positions(datetime.date.today() + datetime.timedelta(DAYS_AHEAD[fold(text)]))
+    spaced = JOINT.sub(" ", text) if calendar else text
+    words = [word for word in re.split(r"[\s,]+", spaced) if word]
+    if calendar:
+        words = [
+            re.sub(r"(?i)^(\d+)(st|nd|rd|th|er|\.?[º°]|\.)$", r"\1", word)
+            for word in words
+            if fold(word) not in FILLERS
+        ]
+        if re.search(r"\d{4}|\d[-/.]\w|\w[-/.]\d", spaced):
+            return calendar.positions(_parse_date(puzzle, text, words))
+    readings = _readings(puzzle, words, range(len(puzzle.groups)))
+    if len(readings) > 1:
+        raise InputError(f"{text!r} is ambiguous. Name each label's group with {option('where')}.")
+    if not readings and calendar and not calendar.weekday:  # a weekday that this board has no use for
+        readings = _readings(puzzle, [word for word in words if not english(word, WEEKDAYS)], range(len(puzzle.groups)))
+    if (
+        not readings
+        and calendar
+        and calendar.weekday
+        and _readings(puzzle, words, (calendar.month.group, calendar.day.group))
+    ):
+        year = datetime.date.today().year
+        raise InputError(f"{text!r} falls on different weekdays. Add the weekday, or the year: '{text} {year}'.")
+    if len(readings) != 1:
+        example = " ".join(group.labels[-1] for group in puzzle.groups)
+        raise InputError(
+            f"Cannot read {text!r} as a target. Give {', '.join(group.name for group in puzzle.groups)}, such "
+            f"as {example!r}{', or a date with its year, such as 2026-04-08' if calendar else ''}."
+            + _unknown_word(puzzle, words)
+        )
+    return readings[0]
+
+
+def _unknown_word(puzzle: Packing, words: list[str]) -> str:
+    groups = range(len(puzzle.groups))
+    unknown = (word for word in words if word.isalpha() and not any(puzzle.match(index, word) for index in groups))
+    return next(
+        (f" {word!r} is no label, and does not single one out." for word in unknown if not english(word, WEEKDAYS)), ""
+    )
+
+
+def _readings(puzzle: Packing, words: list[str], groups: Iterable[int]) -> list[dict[int, int]]:
+    """The different ways to give each group one of the words: those in which they fit the labels best."""
+    indices = list(groups)
+    if len(words) != len(indices):
+        return []
+    known = {(index, word): match for index in indices for word in words if (match := puzzle.match(index, word))}
+    ways = {
+        tuple(known[pair] for pair in zip(indices, order, strict=True))
+        for order in permutations(words)
+        if all(pair in known for pair in zip(indices, order, strict=True))
+    }
+    least = min((sum(match.distance for match in way) for way in ways), default=0)
+    best = {tuple(match.position for match in way) for way in ways if sum(match.distance for match in way) == least}
+    return [dict(zip(indices, way, strict=True)) for way in best]
+
+
+def _parse_date(puzzle: Packing, text: str, words: list[str]) -> datetime.date:
+    """A date with its year. Words may be in the puzzle's own language."""
+    from dateutil import parser
+
+    assert puzzle.calendar
+    month, day, weekday = puzzle.calendar.month, puzzle.calendar.day, puzzle.calendar.weekday
+    years = [word for word in words if re.fullmatch(r"\d{4}", word)]
+    rest = [word for word in words if word not in years]
+    groups = [unit.group for unit in (month, day, weekday) if unit][: max(2, len(rest))]
+    named = _readings(puzzle, rest, groups) if len(years) == 1 else []
+    try:
+        if named:
+            dates = {datetime.date(int(years[0]), *(u.numbers[way[u.group]] for u in (month, day))) for way in named}
+        else:
+            # Two defaults show up a missing part, and two orders an ambiguous one.
+            orders = [False] if re.search(r"(?<!\d)\d{4}[-/.]\d|\d{8}", text) else [False, True]
+            defaults = datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3)
+            read = [
+                {parser.parse(text, default=default, ignoretz=True, dayfirst=order).date() for order in orders}
+                for default in defaults
+            ]
+            if read[0] != read[1] or not re.search(r"\d{4}", text):
+                raise ValueError("it needs a day, a month and a four-digit year")
+            dates = read[0]
+    except (ValueError, OverflowError) as error:
+        why = (isinstance(error, parser.ParserError) and _unknown_word(puzzle, words)) or f" {error}."
+        raise InputError(f"{text!r} is not a date:{why} Write it as 2026-04-08, or as '31 Feb Mon'.") from None
+    if len(dates) > 1:
+        either = " or ".join(f"{date.day} {date:%B} ({date})" for date in sorted(dates))
+        raise InputError(f"{text!r} is ambiguous: it could be {either}. Write it as year-month-day.")
+    date = dates.pop()
+    if named and weekday and weekday.group in named[0]:
+        agrees = any(way.items() <= puzzle.calendar.positions(date).items() for way in named)
+    else:
+        said = [english(word, WEEKDAYS) for word in words if not named]
+        agrees = all(number in (None, date.isoweekday() % 7 + 1) for number in said)
+    if not agrees:
+        raise InputError(f"{date} is a {date:%A}, which {text!r} contradicts. Leave out the weekday or the year.")
+    return date

@@ -1,0 +1,179 @@
+"""Edge-matching puzzles: square tiles fill a grid, and touching edges must match."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, TypeVar
+
+from everyfit import limits
+from everyfit.documents import Document, choose, fold, validate
+from everyfit.errors import InputError, option, plural
+from everyfit.grids.drawing import parse_drawing
+from everyfit.grids.geometry import TURNS, Form, Motion
+from everyfit.model.puzzle import Piece, Puzzle, PuzzleFile
+
+Label = TypeVar("Label")
+SIDES = ((0, -1, 0), (0, 0, 1), (0, 1, 0), (0, 0, -1))  # north, east, south, west
+MINUS = "-\u2212\u2013"  # as typed, and as word processors set it
+
+
+class EdgesFile(PuzzleFile):
+    tiles: list[str | list[str | int]] | dict[str, str | list[str | int]]
+    match: str | list[str | list[str | int]] = "same"
+    border: str | int | None = None
+
+
+def turned(sides: Sequence[Label], turns: int) -> tuple[Label, ...]:
+    """North, east, south and west after some quarter turns clockwise."""
+    return tuple(sides[(side - turns) % 4] for side in range(4))
+
+
+@dataclass(frozen=True)
+class Edges(Puzzle):
+    """A tile is a piece of one cell that shows its four labels."""
+
+    kind: ClassVar[str] = "edges"
+    pairs: frozenset[tuple[str, str]]  # in both orders
+    border: str | None
+
+    @property
+    def motions(self) -> list[Motion]:
+        return TURNS
+
+    def moved(self, form: Form, motion: Motion) -> Form:
+        ((point, sides),) = form
+        return ((point, turned(sides, TURNS.index(motion))),)
+
+    def check_size(self) -> None:
+        if len(self.pieces) != len(self.board.words):
+            raise InputError(
+                f"No solution is possible: the board has {plural(len(self.board.words), 'cell')}, but the "
+                f"puzzle has {plural(len(self.pieces), 'tile')}. {' '.join(self._strangers())}".strip()
+            )
+
+    def _strangers(self) -> list[str]:
+        tiles = [piece.form[0][1] for piece in self.pieces]
+        return [
+            f"Tile {self.pieces[at].name}, {' '.join(tiles[at])!r}, shares no label with another. Is it a title?"
+            for at in strangers(tiles)[:1]
+        ]
+
+    def warnings(self) -> list[str]:
+        uses = Counter(label for piece in self.pieces for label in piece.form[0][1])
+        words = [label for label in uses if not _signed(label)[1].isdecimal()]
+        found = self._strangers() if len(self.pieces) == len(self.board.words) else []
+        if len(words) == 1 == uses[words[0]]:
+            found.append(f"All labels are numbers but one, {words[0]!r}, which is taken as it stands.")
+        for rule in () if "match" in self.document else ("sign", "case"):
+            pairs = sorted(pair for pair in _parse_pairs(rule, set(uses)) if pair[0] != pair[1])
+            if 2 * len(pairs) >= len(uses):
+                found.append(
+                    f"Only equal labels meet. If {pairs[0][1]} is to meet {pairs[0][0]}, write "
+                    f'match = "{rule}" in a puzzle file, or give {option("match", rule)}.'
+                )
+        return found
+
+    @property
+    def outside(self) -> int:
+        """How many tile edges face no other tile."""
+        words = self.board.words
+        return sum((0, row + down, col + right) not in words for _, row, col in words for _, down, right in SIDES)
+
+    def mismatch(self) -> str | None:
+        """Why the labels cannot pair up, where counting them proves it."""
+        have = Counter(label for piece in self.pieces for label in piece.form[0][1])
+        spare = self.outside
+        if self.border is not None:
+            if have[self.border] < spare:
+                return (
+                    f"The border needs {spare} edges labelled {self.border!r}, but the tiles have {have[self.border]}."
+                )
+            have[self.border] -= spare
+            spare = 0
+        partners: dict[str, set[str]] = {label: set() for label in have}
+        for label, other in self.pairs:
+            partners[label].add(other)
+        extra = {}
+        for label, others in partners.items():
+            # Labels that share a partner compete for it; leaving that out only understates the excess.
+            excess = have[label] % 2 if others == {label} else have[label] - sum(have[other] for other in others)
+            if excess > 0:
+                extra[label] = excess
+        if sum(extra.values()) <= spare:
+            return None
+        listed = ", ".join(f"{number} of {label!r}" for label, number in list(extra.items())[:12])
+        room = f", and only {spare} can face outwards" if spare else ""
+        return f"The labels cannot pair up: {plural(sum(extra.values()), 'edge')} have no partner ({listed}){room}."
+
+    def likely_causes(self) -> list[str]:
+        mismatch = self.mismatch()
+        return [mismatch] if mismatch else [] if self.pieces[0].rotate else ["Rotation is off."]
+
+
+def strangers(tiles: Sequence[Sequence[str]]) -> list[int]:
+    """The few tiles, if any, that have no label in common with the rest, even by sign or case."""
+    bare = [{fold(_signed(label)[1]) for label in tile} for tile in tiles]
+    uses = Counter(label for tile in bare for label in tile)
+    found = [at for at, tile in enumerate(bare) if all(uses[label] == 1 for label in tile)]
+    return found if 2 * len(found) < len(tiles) else []
+
+
+def _signed(label: str) -> tuple[bool, str]:
+    """Whether it has a minus sign, before or after it, and the rest."""
+    return label.strip(MINUS) != label, label.strip(MINUS + "+")
+
+
+def _by_case(label: str, other: str) -> bool:
+    """Both Blue and BLUE meet blue. A label with no letters, such as 0, meets itself."""
+    return other == label.swapcase() or other == label.lower() != label
+
+
+def _by_sign(label: str, other: str) -> bool:
+    """Both 3 and +3 meet -3, and 0 meets itself."""
+    (minus, rest), (other_minus, other_rest) = _signed(label), _signed(other)
+    return rest == other_rest and (minus != other_minus or rest == "0")
+
+
+RULES: dict[str, Callable[[str, str], bool]] = {"same": str.__eq__, "case": _by_case, "sign": _by_sign}
+
+
+def split_labels(given: str | list[str | int], number: int, what: str) -> tuple[str, ...]:
+    if isinstance(given, str):
+        words = [word for word in re.split(r"[\s,;]+", given) if word]
+        words = list(words[0]) if len(words) == 1 and len(words[0]) == number else words
+    else:
+        words = [str(word).strip() for word in given]
+    if len(words) != number or not all(words):
+        raise InputError(f"{what} needs {number} labels, but is {given!r}.")
+    limits.check(max(map(len, words)), limits.NAME_LENGTH, "letters in a label")
+    return tuple(words)
+
+
+def _parse_pairs(match: str | list[str | list[str | int]], labels: set[str]) -> frozenset[tuple[str, str]]:
+    if isinstance(match, list):
+        listed = [split_labels(pair, 2, "Each pair in `match`") for pair in match]
+    else:
+        meets, kin = RULES[choose(match, RULES, "match")], defaultdict(list)
+        for label in labels:
+            kin[_signed(label)[1].upper().casefold()].append(label)
+        listed = [(label, other) for alike in kin.values() for label in alike for other in alike if meets(label, other)]
+    return frozenset(pair for a, b in listed if a in labels and b in labels for pair in ((a, b), (b, a)))
+
+
+def parse_edges(document: Document) -> Edges:
+    file = validate(document, EdgesFile, "the puzzle")
+    board = parse_drawing(file.board, "the board")
+    if board.box[0] > 1:
+        raise InputError("The board of an edges puzzle is flat: give it as rows x columns, such as 3x3.")
+    if not file.tiles:
+        raise InputError("The puzzle has no tiles.")
+    limits.check(len(file.tiles), limits.PIECES, "tiles")
+    named = file.tiles.items() if isinstance(file.tiles, dict) else enumerate(file.tiles, 1)
+    pieces = tuple(
+        Piece(str(name), (((0, 0, 0), split_labels(tile, 4, f"Tile {name}")),), flip=False, rotate=file.rotate)
+        for name, tile in named
+    )
+    pairs = _parse_pairs(file.match, {label for piece in pieces for label in piece.form[0][1]})
+    border = None if file.border is None else str(file.border).strip()
+    return Edges(file.name, file.description, document, board, pieces, pairs, border)

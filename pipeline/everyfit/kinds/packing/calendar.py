@@ -1,0 +1,135 @@
+"""Groups of labels that make a calendar, in any language."""
+
+import datetime
+import re
+from dataclasses import dataclass
+from os.path import commonprefix
+from typing import NamedTuple
+
+import numpy as np
+
+from everyfit.documents import fold
+from everyfit.errors import InputError
+from everyfit.kinds.packing.groups import Group, unaccented
+from everyfit.model.puzzle import Codes, Column
+
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"]
+# How Sunday begins in other languages, which tells on what day a list of weekdays starts.
+SUNDAYS = ("su", "do", "dim", "dg", "so", "sö", "sø", "zo", "nie", "nd", "ne", "вс", "вос", "нд", "日", "일")
+LONGEST = np.array([0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
+
+
+def english(word: str, names: list[str]) -> int | None:
+    """The number, from 1, of the one name that starts with the word."""
+    word = fold(word).rstrip(".")
+    matches = [number for number, name in enumerate(names, 1) if len(word) > 1 and name.startswith(word)]
+    return matches[0] if len(matches) == 1 else None
+
+
+@dataclass(frozen=True)
+class Unit:
+    group: int  # its position in the puzzle
+    numbers: tuple[int, ...]  # of each label; January and Sunday are 1; none if that is unknown
+
+
+@dataclass(frozen=True)
+class Calendar:
+    month: Unit
+    day: Unit
+    weekday: Unit | None
+    year: Unit | None
+    has_facts: bool  # format 1 has none where the years are as many as the months, days or weekdays
+
+    def positions(self, date: datetime.date) -> dict[int, int]:
+        """For each of the calendar's groups, the position of the date's label."""
+        if self.weekday and not self.weekday.numbers:
+            raise InputError(
+                'The puzzle does not say which weekday is listed first. Add first_weekday = "Monday" (or '
+                "another day) at the top of its file, or give the labels instead of a date."
+            )
+        units = (self.month, date.month), (self.day, date.day), (self.weekday, date.isoweekday() % 7 + 1)
+        if self.year and date.year not in self.year.numbers:
+            years = ", ".join(map(str, self.year.numbers))
+            raise InputError(f"The board has no cell for the year of {date}. Give a date in one of {years}.")
+        return {unit.group: unit.numbers.index(number) for unit, number in (*units, (self.year, date.year)) if unit}
+
+    def facts(self, codes: Codes) -> dict[str, Column]:
+        if not self.has_facts:
+            return {}
+        month, day = (np.array(unit.numbers, np.int32)[codes[:, unit.group]] for unit in (self.month, self.day))
+        return {"month_number": month, "real_date": day <= LONGEST[month]}
+
+
+def find_calendar(groups: tuple[Group, ...], first_weekday: int | None) -> Calendar | None:
+    """A calendar has one group of 12 labels, one of 31, and perhaps one of 7 and one of years."""
+    year = next((Unit(index, years) for index, group in enumerate(groups) if (years := _years(group))), None)
+    sizes = [len(group.labels) for group in groups]
+    months, days, weekdays = (
+        [index for index, found in enumerate(sizes) if found == size and not (year and year.group == index)]
+        for size in (12, 31, 7)
+    )
+    if len(months) != 1 or len(days) != 1 or len(weekdays) > 1:
+        return None
+    month, day = (
+        Unit(index, _named(groups[index], names) or tuple(range(1, len(groups[index].labels) + 1)))
+        for index, names in ((months[0], MONTHS), (days[0], []))
+    )
+    weekday = Unit(weekdays[0], _weekdays(groups[weekdays[0]], first_weekday)) if weekdays else None
+    return Calendar(month, day, weekday, year, sizes.count(12) == sizes.count(31) == 1 and sizes.count(7) <= 1)
+
+
+def _years(group: Group) -> tuple[int, ...]:
+    """From 2026 or '26, or from 26 in a group that is named so."""
+    short = r"['\u2019]?" if fold(group.name) in ("year", "years") else r"['\u2019]"
+    found = [re.fullmatch(rf"([12]\d{{3}})\D?|{short}(\d\d)", label) for label in group.labels]
+    return tuple(int(year[1] or f"20{year[2]}") for year in found if year) if all(found) else ()
+
+
+class Match(NamedTuple):
+    position: int  # of a label in its group
+    distance: int = 0  # how loosely the word resembles it
+
+
+def match_name(word: str, group: Group, unit: Unit, names: list[str]) -> Match | None:
+    """The month or weekday that a word names, in English or in the language that the labels shorten."""
+    number = int(word) if names is MONTHS and word.isdecimal() and len(word) < 9 else english(word, names)
+    in_english = [unit.numbers.index(number)] if number in unit.numbers else []
+    typed, labels = unaccented(word).rstrip("."), [unaccented(label).rstrip(".") for label in group.labels]
+    if _named(group, names) or len(typed) < 2 or typed[0].isdecimal():
+        return Match(in_english[0]) if in_english else None
+    shared = [len(commonprefix([typed, label])) for label in labels]  # noqa: RUF071 (words, not paths)
+    ways = (
+        [at for at, label in enumerate(labels) if label.startswith(typed)],  # Dez for Dezember
+        in_english,
+        # Dezember for Dez, and stycznia for Styczeń
+        [at for at, label in enumerate(labels) if shared[at] == max(shared) >= min(3, len(label))],
+        # maart for Mrt
+        [
+            at
+            for at, label in enumerate(labels)
+            if len(label) > 2 and re.match(".*?".join(map(re.escape, label[:5])), typed[:12])
+        ],
+    )
+    for distance, found in zip((0, 0, 1, 2), ways, strict=True):
+        if len(found) == 1:
+            return Match(found[0], distance)
+        if found and distance:
+            break
+    return None
+
+
+def _named(group: Group, names: list[str]) -> tuple[int, ...]:
+    numbers = group.numbers or [english(label, names) or 0 for label in group.labels]
+    return tuple(numbers) if sorted(numbers) == list(range(1, len(numbers) + 1)) else ()
+
+
+def _weekdays(group: Group, first: int | None) -> tuple[int, ...]:
+    if first is None:
+        if not group.numbers and (numbers := _named(group, WEEKDAYS)):
+            return numbers
+        starts, ends = (fold(group.labels[index]).startswith(SUNDAYS) for index in (0, -1))
+        if starts == ends:
+            return ()
+        first = 1 if starts else 2
+    return tuple((first + offset - 1) % 7 + 1 for offset in range(7))

@@ -1,0 +1,128 @@
+"""Groups of labelled cells, of which a target leaves one each uncovered."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from everyfit import limits
+from everyfit.documents import fold
+from everyfit.errors import InputError, suggest
+from everyfit.grids.drawing import Drawing
+
+COLUMNS = (
+    "target_id",
+    "solutions",
+    "solution_index",
+    "exhausted",
+    "nodes",
+    "seconds",
+    "month_number",
+    "real_date",
+)
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    labels: tuple[str, ...]
+    cells: tuple[int, ...]
+
+    @cached_property
+    def numbers(self) -> list[int] | None:
+        """The labels as integers, if all are and none are lost by it."""
+        if not all(re.fullmatch(r"-?[0-9]{1,9}", label) for label in self.labels):
+            return None
+        numbers = [int(label) for label in self.labels]
+        return numbers if len(set(numbers)) == len(numbers) else None
+
+    def find(self, word: str | int) -> int | None:
+        """The position of a label as a user may type it."""
+        text = str(word).strip()
+        if text in self.labels:
+            return self.labels.index(text)
+        if self.numbers and re.fullmatch(r"-?[0-9]{1,9}", text) and int(text) in self.numbers:
+            return self.numbers.index(int(text))
+        for same in fold, unaccented:
+            if len(matches := [index for index, label in enumerate(self.labels) if same(label) == same(text)]) == 1:
+                return matches[0]
+        return None
+
+
+def unaccented(word: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFD", fold(word)) if not unicodedata.combining(letter))
+
+
+def target_ids(groups: Sequence[Group], where: Mapping[str, Sequence[str]]) -> NDArray[np.int64]:
+    """Targets are numbered through all labels, the last group changing fastest."""
+    ids = np.zeros(1, np.int64)
+    for group in groups:
+        chosen = [group.labels.index(label) for label in where.get(group.name, group.labels)]
+        ids = (ids[:, None] * len(group.labels) + chosen).ravel()
+    return ids
+
+
+def parse_groups(given: Mapping[str, str | list[str | int]], board: Drawing) -> tuple[Group, ...]:
+    limits.check(len(given), limits.GROUPS, "groups of targets")
+    listed = {name.strip(): _parse_labels(name, labels) for name, labels in given.items()}
+    limits.check(math.prod(map(len, listed.values())), limits.TARGETS, "targets")
+    if len({fold(name) for name in listed}) < len(given):
+        raise InputError("Two groups of targets have the same name.")
+    drawn: dict[str, dict[str, list[int]]] = {}
+    for cell, word in zip(board.cells, board.words.values(), strict=True):
+        if word != "#":
+            drawn.setdefault(fold(word), {}).setdefault(word, []).append(cell)
+    options = {name: [_cells_for(name, label, drawn) for label in labels] for name, labels in listed.items()}
+    owners: dict[int, str] = {}
+    groups = []
+    for name, labels in listed.items():
+        sure = [cells[0] for cells in options[name] if len(cells) == 1]
+        chosen = []
+        for label, cells in zip(labels, options[name], strict=True):
+            sharing = sum(cells in other for other in options.values())
+            # A label that several groups use, as Spanish uses Mar, goes to the cell nearest to the group.
+            gaps = [min((abs(cell - other) for other in sure), default=0) for cell in cells]
+            cell = cells[gaps.index(min(gaps))]
+            if len(cells) != sharing or gaps.count(min(gaps)) > 1 or cell in owners:
+                raise InputError(
+                    f"The label {label!r} is ambiguous: it is on {len(cells)} of the board's cells and in "
+                    f"{sharing} of the groups. Each use needs a cell of its own; draw it as '{name}:{label}'."
+                )
+            owners[cell] = name
+            chosen.append(cell)
+        groups.append(Group(name, labels, tuple(chosen)))
+    return tuple(groups)
+
+
+def split_group(given: str | list[str | int]) -> tuple[str, ...]:
+    words = re.split(r"[,;]?\s+|[,;]", given) if isinstance(given, str) else [str(word).strip() for word in given]
+    return tuple(filter(None, words))
+
+
+def _parse_labels(name: str, given: str | list[str | int]) -> tuple[str, ...]:
+    labels = split_group(given)
+    limits.check(len(labels), limits.LABELS, f"labels in {name!r}")
+    if fold(name) in (*COLUMNS, "date", "") or fold(name).startswith("piece_"):
+        raise InputError(f"A group of targets cannot be named {name!r}: the tables use that name.")
+    if not labels:
+        raise InputError(f"The group {name!r} has no labels.")
+    label, uses = Counter(labels).most_common(1)[0]
+    if uses > 1:
+        raise InputError(f"The label {label!r} is listed twice in {name!r}.")
+    return labels
+
+
+def _cells_for(name: str, label: str, drawn: dict[str, dict[str, list[int]]]) -> list[int]:
+    """`drawn` has the cells of each word on the board, under that word's folded form."""
+    for wanted in f"{name}:{label}", label:
+        if spellings := drawn.get(fold(wanted)):
+            return spellings.get(wanted) or sorted(cell for cells in spellings.values() for cell in cells)
+    words = [word for spellings in drawn.values() for word in spellings]
+    advice = suggest(label, words) if words else "The board has no labels."
+    raise InputError(f"The label {label!r} of {name!r} is missing from the board. {advice}")

@@ -1,0 +1,110 @@
+"""Packing puzzles: pieces cover a board, but for one labelled cell of each group."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from everyfit.documents import Document, validate
+from everyfit.errors import InputError, suggest
+from everyfit.grids.drawing import parse_drawing
+from everyfit.kinds.packing.calendar import MONTHS, WEEKDAYS, Calendar, Match, english, find_calendar, match_name
+from everyfit.kinds.packing.groups import Group, parse_groups
+from everyfit.kinds.pieces import parse_pieces, restrictions
+from everyfit.kinds.slips import check_area, ignored_colours
+from everyfit.model.puzzle import Category, Codes, Column, Labels, Puzzle, PuzzleFile
+
+
+class PackingFile(PuzzleFile):
+    pieces: str | list[str] | dict[str, Any]
+    targets: dict[str, str | list[str | int]] = {}  # noqa: RUF012
+    flip: bool = True
+    first_weekday: str | None = None
+
+
+@dataclass(frozen=True)
+class Packing(Puzzle):
+    kind: ClassVar[str] = "packing"
+    groups: tuple[Group, ...]
+    calendar: Calendar | None
+
+    @property
+    def labelled(self) -> set[int]:
+        return {cell for group in self.groups for cell in group.cells}
+
+    def check_size(self) -> None:
+        check_area(self, self.labelled, len(self.groups))
+
+    def warnings(self) -> list[str]:
+        return ignored_colours(self, self.labelled)
+
+    def likely_causes(self) -> list[str]:
+        return restrictions(self)
+
+    @property
+    def choices(self) -> dict[str, list[str]]:
+        return {group.name: list(group.labels) for group in self.groups}
+
+    def label_columns(self, codes: Codes) -> dict[str, Column]:
+        return {
+            group.name: np.array(group.numbers, np.int32)[codes[:, index]]
+            if group.numbers
+            else Category(codes[:, index], group.labels)
+            for index, group in enumerate(self.groups)
+        }
+
+    def target_facts(self, codes: Codes) -> dict[str, Column]:
+        return self.calendar.facts(codes) if self.calendar else {}
+
+    def match(self, index: int, word: str | int) -> Match | None:
+        """Where a word stands in a group. A calendar also knows its months and weekdays by name."""
+        if (found := self.groups[index].find(word)) is not None:
+            return Match(found)
+        units = ((self.calendar.month, MONTHS), (self.calendar.weekday, WEEKDAYS)) if self.calendar else ()
+        for unit, names in units:
+            if unit and unit.group == index:
+                return match_name(str(word).strip(), self.groups[index], unit, names)
+        return None
+
+    def require(self, index: int, word: str | int) -> int:
+        found, group = self.match(index, word), self.groups[index]
+        if found is None:
+            span = f"It runs from {group.labels[0]} to {group.labels[-1]}."
+            raise InputError(
+                f"Unknown {group.name} {word!r}. {span if group.numbers else suggest(str(word), group.labels)}"
+            )
+        return found.position
+
+    def _positions(self, labels: Labels) -> list[int]:
+        return [self.require(index, labels[group.name]) for index, group in enumerate(self.groups)]
+
+    def open_cells(self, labels: Labels) -> dict[int, str]:
+        pairs = zip(self.groups, self._positions(labels), strict=True)
+        return {group.cells[position]: group.labels[position] for group, position in pairs}
+
+    def title(self, labels: Labels) -> str:
+        if not self.calendar:
+            return ", ".join(f"{name} {label}" for name, label in labels.items()) or self.name
+        units = [unit.group for unit in (self.calendar.weekday, self.calendar.day, self.calendar.month) if unit]
+        order = units + [index for index in range(len(self.groups)) if index not in units]
+        return " ".join(str(labels[self.groups[index].name]) for index in order)
+
+    def heading(self, labels: Labels) -> str:
+        calendar = self.calendar
+        units = [unit for unit in (calendar.day, calendar.month, calendar.weekday) if unit] if calendar else []
+        if not units or len(units) < len(self.groups) or not all(unit.numbers for unit in units):
+            return self.title(labels)
+        positions = self._positions(labels)
+        day, month, *weekday = (unit.numbers[positions[unit.group]] for unit in units)
+        return f"{day}/{month}" + (f" [{weekday[0]}]" if weekday else "")
+
+
+def parse_packing(document: Document) -> Packing:
+    file = validate(document, PackingFile, "the puzzle")
+    board = parse_drawing(file.board, "the board")
+    pieces = parse_pieces(file.pieces, file.flip, file.rotate, lambda word: ())
+    groups = parse_groups(file.targets, board)
+    first = english(file.first_weekday or "", WEEKDAYS)
+    if file.first_weekday and not first:
+        raise InputError(f"Unknown first_weekday {file.first_weekday!r}. {suggest(file.first_weekday, WEEKDAYS)}")
+    return Packing(file.name, file.description, document, board, pieces, groups, find_calendar(groups, first))

@@ -1,0 +1,151 @@
+"""Terrain boards from a file, as people keep them."""
+
+import json
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from everyfit import limits
+from everyfit.documents import fold, read_text, table_rows
+from everyfit.errors import InputError
+from everyfit.kinds.terrain.puzzle import SEPARATORS, Terrain
+
+HEADERS = ("board", "boards", "grid", "terrain")
+# A comment, a name before a colon or an equals sign, and a heading such as "Board 2".
+NOTES = re.compile(r"(?im)^[ \t\"]*#(?![,;\t]).*|[ \t]#[ \t].*|^[^,;\t\n:=]*[:=]|^(?:board|grid) *\d+ *$")
+COMMENTS = re.compile(r"(?m)^[ \t]*(?:#|//).*")
+log = logging.getLogger("everyfit")
+
+
+def read_boards(path: Path, puzzle: Terrain) -> tuple[str, ...]:
+    text = read_text(path, limits.BOARDS_FILE_BYTES)
+    lines_each = len(puzzle.row_widths) + 1
+    limits.check(text.count("\n") // lines_each, limits.TARGETS, "boards")
+    limits.check(sum(map(text.upper().count, puzzle.letters)) // len(puzzle.board.words), limits.TARGETS, "boards")
+    try:
+        bare = COMMENTS.sub("", text)
+        is_json = bare.lstrip().startswith(("[", "{"))
+        boards = tuple(_from_json(bare, puzzle) if is_json else _from_lines(text, puzzle))
+    except InputError as error:
+        raise InputError(f"{path}, {error}") from None
+    if not boards:
+        raise InputError(f"{path} has no boards.")
+    return boards
+
+
+def board_text(value: Any) -> str:
+    """A board given as text, or as lists of rows or letters."""
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return str(value)
+    return "/".join("".join(map(str, row)) if isinstance(row, Iterable) else str(row) for row in value)
+
+
+def _parse(puzzle: Terrain, line: int, text: str) -> str:
+    try:
+        return puzzle.parse_board(text)
+    except InputError as error:
+        raise InputError(f"line {line}: {error}") from None
+
+
+def _from_json(text: str, puzzle: Terrain) -> Iterator[str]:
+    """Any nesting of lists, one value after another. Each is found in the text, to know its line."""
+    decoder, space, widths = json.JSONDecoder(), re.compile(r"[\s,]*"), puzzle.row_widths
+    at = counted = 0
+    line = 1
+    while at < len(text):
+        if text[at] == "]" or text[at] == "," or text[at].isspace():
+            at = space.match(text, at + 1).end()  # type: ignore[union-attr]
+            continue
+        line, counted = line + text.count("\n", counted, at), at
+        try:
+            value, end = decoder.raw_decode(text, at)
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise InputError(f"line {getattr(error, 'lineno', line)}: this is not valid JSON ({error}).") from None
+        if isinstance(value, dict):
+            keys = [key for key in value if fold(key) in HEADERS]
+            if len(keys) != 1:
+                raise InputError(f'line {line}: an object needs the key "board" or "boards".')
+            yield from _from_json("\n" * (line - 1) + json.dumps(value[keys[0]]), puzzle)
+        elif isinstance(value, list) and (not value or _holds_boards(value[0], max(widths), sum(widths))):
+            end = at + 1
+        else:
+            yield _parse(puzzle, line, board_text(value))
+        at = end
+
+
+def _holds_boards(first: Any, width: int, cells: int) -> bool:
+    """Whether a list's first item is a whole board, and not a row or a letter of one."""
+    if isinstance(first, dict) or (isinstance(first, list) and any(isinstance(row, list) for row in first)):
+        return True
+    letters = len(SEPARATORS.sub("", board_text(first)))
+    return letters == cells or letters > (width + cells) // 2
+
+
+def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
+    rows = list(table_rows(NOTES.sub("", text)))
+    widths, letters = puzzle.row_widths, puzzle.letters
+    cells = sum(widths)
+
+    def bare(field: str) -> str:
+        return SEPARATORS.sub("", field).upper()
+
+    def looks_like_ground(field: str) -> bool:
+        """True also of a board or row with a slip in it, which must be reported and not taken for a title."""
+        text = bare(field)
+        share = sum(letter in letters for letter in text) / max(1, len(text))
+        return share >= (0.5 if len(text) == widths[0] else 0.75) or (
+            len(field.strip()) == len(text) == cells and text.isalpha()
+        )
+
+    def is_data(fields: list[str]) -> bool:
+        return not any(fold(field) in HEADERS for field in fields) and any(map(looks_like_ground, _words(fields)))
+
+    start = next((at for at, (_, row) in enumerate(rows) if is_data(row)), len(rows))
+    for line, fields in rows[:start]:
+        if not any(fold(field) in HEADERS for field in fields):
+            log.info("Line %d of the boards is taken as a title.", line)
+    titles = [[fold(field) for field in row] for _, row in rows[:start]]
+    column = next((row.index(name) for row in titles[::-1] for name in HEADERS if name in row and row[1:]), None)
+    if start == len(rows) and rows and not any(name in titles[-1] for name in HEADERS):
+        _parse(puzzle, rows[-1][0], "".join(rows[-1][1]))
+    if column is None and start < len(rows):
+        # A second board on the line, even one with a slip in it, must not be taken for a remark.
+        first = rows[start][1]
+        whole = [at for at, field in enumerate(first) if abs(len(bare(field)) - cells) < 3 and looks_like_ground(field)]
+        column = whole[0] if len(whole) == 1 and len(bare(first[whole[0]])) == cells and any(first[1:]) else None
+    grid: list[str] = []
+    lines: list[int] = []
+    for line, fields in rows[start:]:
+        if titles and [fold(field) for field in fields] in titles:
+            continue
+        if column is not None:
+            yield _parse(puzzle, line, "".join(fields[column : column + 1]))
+            continue
+        row = bare("".join(fields))
+        if not grid and len(row) > (max(widths) + cells) // 2:
+            yield _parse(puzzle, line, "".join(fields))
+            continue
+        if row.strip(letters):
+            _parse(puzzle, line, row)
+        if len(row) != widths[len(grid)]:
+            raise InputError(
+                f"line {line}: {row!r} has {len(row)} letters, but a row needs {widths[len(grid)]} and a whole "
+                f"board {cells}."
+            )
+        grid.append(row)
+        lines.append(line)
+        if len(grid) == len(widths):
+            if len({after - before for before, after in pairwise(lines)}) > 1:
+                log.warning("The grid on lines %d to %d has a gap in it, and is read as one board.", lines[0], line)
+            yield "".join(grid)
+            grid, lines = [], []
+    if grid:
+        raise InputError(f"line {rows[-1][0]}: the last grid has {len(grid)} rows, and needs {len(widths)}.")
+
+
+def _words(fields: list[str]) -> list[str]:
+    """What on a line might be ground: all of it, or a long field beside others."""
+    return ["".join(fields), *(field for field in fields if len(field) > 8)]

@@ -1,0 +1,73 @@
+"""Pictures of terrain puzzles. Pieces are frames, so the ground shows through them."""
+
+from functools import cached_property
+
+from everyfit.kinds.terrain.puzzle import Terrain
+from everyfit.looks.colours import ground_colours
+from everyfit.looks.painter import RIM, Painter
+from everyfit.looks.text import INK, fitted
+from everyfit.model.puzzle import Labels
+from everyfit.model.solution import Placed
+
+# Both are drawn around the origin.
+BEAR = (
+    '<title>bear</title><g fill="#6b4423"><circle cx="-10" cy="-10" r="5.5"/><circle cx="10" cy="-10" '
+    'r="5.5"/><circle r="13.5"/></g><ellipse cy="5" rx="6.5" ry="5" fill="#ecd5b3"/><ellipse cy="3.4" '
+    'rx="2.6" ry="1.9"/><g fill="#fff"><circle cx="-5" cy="-3.5" r="1.6"/>'
+    '<circle cx="5" cy="-3.5" r="1.6"/></g>'
+)
+FISH = (
+    '<title>fish</title><path d="M-17 0Q-5 -17 9 -2L17 -9V9L9 2Q-5 17 -17 0Z" fill="#14508c"/>'
+    '<circle cx="-9" cy="-1.5" r="1.8" fill="#fff"/>'
+)
+ANIMALS = {("B", "land"): BEAR, ("F", "water"): FISH}
+KEY_LINE, KEY_WIDTH = 22, 90
+
+
+class TerrainPainter(Painter[Terrain]):
+    size = 72
+
+    @cached_property
+    def _colours(self) -> dict[str, str]:
+        return ground_colours(self.puzzle.grounds)
+
+    def key(self, top: int) -> tuple[str, int]:
+        named = [(letter, name) for letter, name in self.puzzle.grounds if name]
+        width = self.layout.width * self.size
+        across = max(1, width // KEY_WIDTH) if all(len(name) < 13 for _, name in named) else 1
+        step, entries = width // across, []
+        for index, (letter, name) in enumerate(named):
+            x, y = index % across * step, top + 2 + index // across * KEY_LINE
+            entries += [
+                f'<rect x="{x}" y="{y}" width="16" height="16" rx="3" fill="{self._colours[letter]}" stroke="{RIM}"/>',
+                fitted(letter, x + 8, y + 8, (14, 14), 10),
+                fitted(name, x + 21, y + 8, (step - 24, KEY_LINE), 12, ' text-anchor="start"'),
+            ]
+        return "".join(entries), -(-len(named) // across) * KEY_LINE
+
+    def beneath(self, labels: Labels, covered: set[int]) -> list[str]:
+        grounds = []
+        for cell, letter in zip(self.layout.squares, str(labels["board"]), strict=True):
+            x, y = self.corner(cell)
+            ground = self.square(cell, 0, f'fill="{self._colours[letter]}" stroke="#fff"')
+            grounds.append(f'<g class="ground">{ground}{fitted(letter, x + 56, y + 57, (14, 14), 10)}</g>')
+        return grounds
+
+    def _mark(self, cell: int, mark: str) -> str:
+        x, y = (corner + self.size // 2 for corner in self.corner(cell))
+        # A user's own B or F is an animal only if it keeps to the animal's ground.
+        if animal := ANIMALS.get((mark, dict(self.puzzle.grounds).get(self.puzzle.marks[mark], ""))):
+            return f'<g transform="translate({x} {y})">{animal}</g>'
+        return fitted(mark, x, y, (48, 26), 22, ' font-weight="bold"')
+
+    def piece(self, name: str, placed: Placed, colour: str) -> str:
+        x, y = self.corner(min(placed.cells))
+        width = min(56, 10 + 8 * len(name))
+        # The band is the piece's colour, and the dark edge is there for those who cannot tell colours apart.
+        return (
+            f'<path d="{self.shape(placed, 2, 9)}" fill="none" stroke="{INK}" stroke-width="2"/>'
+            f'<path d="{self.shape(placed, 5, 7)}" fill="none" stroke="{colour}" stroke-width="4.5"/>'
+            f'<rect x="{x + 4}" y="{y + 4}" width="{width}" height="17" rx="6" fill="{colour}"/>'
+            + fitted(name, x + 4 + width / 2, y + 12.5, (width - 4, 16), 13, ' font-weight="bold"')
+            + "".join(self._mark(cell, mark) for cell, mark in zip(placed.cells, placed.marks, strict=True) if mark)
+        )

@@ -1,0 +1,112 @@
+"""Terrain puzzles: marked pieces cover a board, and each mark may lie only on certain ground."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from everyfit import limits
+from everyfit.documents import Document, choose, validate
+from everyfit.errors import InputError, option
+from everyfit.grids.drawing import parse_drawing
+from everyfit.grids.geometry import Form
+from everyfit.kinds.pieces import parse_pieces
+from everyfit.kinds.slips import check_area
+from everyfit.model.puzzle import Codes, Column, Labels, Puzzle, PuzzleFile
+
+SEPARATORS = re.compile(r"""[\s,;/|'"\[\]]+""")
+
+
+class TerrainFile(PuzzleFile):
+    grounds: str | dict[str, str]
+    marks: dict[str, str | list[str]]
+    pieces: dict[str, Any]
+    flip: bool = True
+
+
+@dataclass(frozen=True)
+class Terrain(Puzzle):
+    kind: ClassVar[str] = "terrain"
+    grounds: tuple[tuple[str, str], ...]  # letter, name
+    marks: dict[str, str]  # the letters of the grounds that each may lie on
+
+    @property
+    def letters(self) -> str:
+        return "".join(letter for letter, _ in self.grounds)
+
+    def check_size(self) -> None:
+        check_area(self)
+
+    def marks_shown(self, form: Form) -> tuple[str, ...]:
+        return tuple(mark[0] if mark else "" for _, mark in form)
+
+    def lies_on(self, mark: tuple[str, ...]) -> str:
+        """The letters of the grounds that a piece's square may lie on."""
+        return self.marks[mark[0]] if mark else self.letters
+
+    def parse_board(self, text: str) -> str:
+        """One letter for each cell, from a board as it was typed."""
+        board, cells = SEPARATORS.sub("", text).upper(), len(self.board.words)
+        if wrong := board.strip(self.letters):
+            known = ", ".join(f"{letter} ({name})" if name else letter for letter, name in self.grounds)
+            raise InputError(f"{wrong[0]!r} in {text.strip()[:80]!r} is not a ground. Use {known}.")
+        if len(board) != cells:
+            raise InputError(f"The board {text.strip()[:80]!r} has {len(board)} letters, and needs {cells}.")
+        rows = [len(SEPARATORS.sub("", row)) for row in re.split(r"[/|]", text) if SEPARATORS.sub("", row)]
+        if 1 < len(rows) < cells and rows != self.row_widths:
+            raise InputError(f"The rows have {rows} letters in {text.strip()[:80]!r}, and need {self.row_widths}.")
+        return board
+
+    @cached_property
+    def row_widths(self) -> list[int]:
+        return list(Counter(point[:2] for point in self.board.words).values())
+
+    def encode(self, boards: tuple[str, ...]) -> Codes:
+        table = bytes.maketrans(self.letters.encode(), bytes(range(len(self.grounds))))
+        text = bytearray("".join(boards).encode().translate(table))
+        return np.frombuffer(text, np.uint8).reshape(len(boards), len(self.board.words))
+
+    def label_columns(self, codes: Codes) -> dict[str, Column]:
+        text = codes.tobytes().translate(self.letters.encode().ljust(256))
+        return {"board": np.frombuffer(text, f"S{len(self.board.words)}")}
+
+    def title(self, labels: Labels) -> str:
+        rows: dict[tuple[int, int], str] = {}
+        for point, letter in zip(self.board.words, str(labels["board"]), strict=True):
+            rows[point[:2]] = rows.get(point[:2], "") + letter
+        return "/".join(rows.values())
+
+
+def parse_terrain(document: Document) -> Terrain:
+    file = validate(document, TerrainFile, "the puzzle")
+    named = (
+        file.grounds.items() if isinstance(file.grounds, dict) else [(g, "") for g in SEPARATORS.sub("", file.grounds)]
+    )
+    grounds = tuple((letter.strip().upper(), name.strip()) for letter, name in named)
+    letters = [letter for letter, _ in grounds]
+    limits.check(len(grounds), limits.GROUNDS, "grounds")
+    if not letters or len(set(letters)) < len(letters) or not all(re.fullmatch("[A-Z0-9]", g) for g in letters):
+        raise InputError("Each ground needs one letter (A to Z) or digit of its own.")
+    by_name = {name: letter for letter, name in grounds if name} | {letter: letter for letter in letters}
+    marks = {}
+    for mark, given in file.marks.items():
+        words = (
+            given if isinstance(given, list) else [given] if given in by_name else filter(None, SEPARATORS.split(given))
+        )
+        chosen = {by_name[choose(word, by_name, "ground")] for word in words}
+        marks[mark.strip()] = "".join(letter for letter in letters if letter in chosen)
+    pieces = parse_pieces(
+        file.pieces,
+        file.flip,
+        file.rotate,
+        lambda word: () if word == "#" else (choose(word, marks, "mark"),),
+    )
+    board = parse_drawing(file.board, "the board")
+    if set(board.words.values()) != {"#"}:
+        raise InputError(
+            f"Draw a terrain puzzle's board with '#' and '.' alone, and give its ground with {option('board')}."
+        )
+    return Terrain(file.name, file.description, document, board, pieces, grounds, marks)

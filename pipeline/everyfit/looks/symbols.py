@@ -1,0 +1,16 @@
+"""What stands for each piece in a plain grid."""
+
+from everyfit.kinds.edges.puzzle import Edges
+from everyfit.model.puzzle import Puzzle
+
+EMPTY = "_"
+
+
+def symbols(puzzle: Puzzle) -> tuple[dict[str, str], str]:
+    """What stands for each piece, and for a cell that is open or off the board."""
+    names = [name for name, _ in puzzle.columns]
+    if len(names) > 10 or isinstance(puzzle, Edges):
+        return {name: name for name in names}, "."
+    if any(name.isdecimal() for name in names):  # a digit must not name one piece and stand for another
+        return {name: name for name in names}, "." if "X" in names else "X"
+    return {name: str(index) for index, name in enumerate(names)}, "X"

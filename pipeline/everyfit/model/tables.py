@@ -1,0 +1,158 @@
+"""The columns of a run's tables. Arrays are wrapped by hand because `pyarrow.array` imports pandas."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from everyfit.model.puzzle import Category, Codes, Column, Puzzle
+
+Numbers = NDArray[Any]
+
+
+def _bits(flags: Any) -> Any:
+    return pa.py_buffer(np.packbits(flags, bitorder="little"))
+
+
+def _offsets(lengths: Any) -> Any:
+    return pa.py_buffer(np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32))
+
+
+def texts(words: Sequence[str]) -> Any:
+    encoded = [word.encode() for word in words]
+    return pa.Array.from_buffers(
+        pa.string(), len(words), [None, _offsets(list(map(len, encoded))), pa.py_buffer(b"".join(encoded))]
+    )
+
+
+def lists(items: Any, lengths: Any) -> Any:
+    return pa.Array.from_buffers(pa.list_(items.type), len(lengths), [None, _offsets(lengths)], children=[items])
+
+
+def array(column: Column, known: bool = True) -> Any:
+    """All null unless `known`."""
+    if isinstance(column, Category):
+        return pa.DictionaryArray.from_arrays(
+            array(column.codes.astype(np.int16)), texts(column.names), ordered=True, safe=False
+        )
+    column = np.ascontiguousarray(column)
+    if column.dtype.kind == "S":
+        offsets = np.arange(0, column.nbytes + 1, column.itemsize, dtype=np.int32)
+        return pa.Array.from_buffers(
+            pa.string(), len(column), [None, pa.py_buffer(offsets), pa.py_buffer(column.view(np.uint8))]
+        )
+    kind = pa.from_numpy_dtype(column.dtype)
+    if not known:
+        return pa.nulls(len(column), kind)
+    return pa.Array.from_buffers(
+        kind, len(column), [None, _bits(column) if kind == pa.bool_() else pa.py_buffer(column)]
+    )
+
+
+def table(columns: Mapping[str, Any], nullable: Sequence[str] = ()) -> Any:
+    """Columns that cannot be null say so, which saves writing and reading a flag for each value."""
+    arrays = {name: column if isinstance(column, pa.Array) else array(column) for name, column in columns.items()}
+    schema = pa.schema([pa.field(name, column.type, name in nullable) for name, column in arrays.items()])
+    return pa.Table.from_arrays(list(arrays.values()), schema=schema)
+
+
+def solutions(
+    puzzle: Puzzle, ids: Numbers, codes: Codes, repeats: Numbers, indices: Numbers, pieces: Sequence[Numbers]
+) -> Any:
+    """Each target has `repeats` of the rows."""
+    some = np.flatnonzero(repeats)
+    repeats = repeats[some]
+    labels = {
+        name: Category(column.codes.repeat(repeats), column.names)
+        if isinstance(column, Category)
+        else column.repeat(repeats)
+        for name, column in puzzle.label_columns(codes[some]).items()
+    }
+    columns = {f"piece_{name}": column for (name, _), column in zip(puzzle.columns, pieces, strict=True)}
+    return table({"target_id": ids[some].repeat(repeats), **labels, "solution_index": indices, **columns})
+
+
+def targets(
+    puzzle: Puzzle,
+    ids: Numbers,
+    codes: Codes,
+    counts: Numbers,
+    limit: int | None,
+    timed: tuple[Numbers, Numbers] | None,
+) -> Any:
+    nodes, seconds = timed or (counts, np.empty(len(ids)))
+    columns = {
+        "target_id": ids,
+        **puzzle.label_columns(codes),
+        **puzzle.target_facts(codes),
+        "solutions": counts,
+        "exhausted": counts < limit if limit else np.ones(len(ids), np.bool_),
+        "nodes": array(nodes, known=bool(timed)),
+        "seconds": array(seconds, known=bool(timed)),
+    }
+    return table(columns, nullable=("nodes", "seconds"))
+
+
+def placements(puzzle: Puzzle, form: Numbers, corner: Numbers, cells: Numbers) -> Any:
+    """`form` counts through the forms of all pieces, and `cells` is padded with -1."""
+    forms = [(piece, way, shown) for piece, ways in enumerate(puzzle.forms) for shown, way in ways.items()]
+    flat = puzzle.board.box[0] == 1
+    layer, row, col = (axis.astype(np.int32) for axis in np.unravel_index(corner, puzzle.board.box))
+    marks = [puzzle.marks_shown(shown) for _, _, shown in forms]
+    shown = [marks[index] for index in form.tolist()]
+    columns = {
+        "placement_id": np.arange(len(form), dtype=np.int32),
+        "piece": Category(
+            np.array([piece for piece, _, _ in forms])[form], tuple(piece.name for piece in puzzle.pieces)
+        ),
+        "rotation": array(np.array([way.rotation or 0 for _, way, _ in forms], np.int32)[form], known=flat),
+        "flipped": array(np.array([bool(way.flipped) for _, way, _ in forms])[form], known=flat),
+        "layer": layer,
+        "row": row,
+        "col": col,
+        "cells": lists(array(cells[cells >= 0]), (cells >= 0).sum(axis=1)),
+        "marks": lists(texts([mark for row in shown for mark in row]), list(map(len, shown))),
+    }
+    return table(columns, nullable=("rotation", "flipped"))
+
+
+def timings(task: int, worker: str, stages: Mapping[str, Sequence[float]]) -> Any:
+    """Each stage has its wall and CPU seconds, nodes and solutions."""
+    columns = {
+        name: np.array([values[at] for values in stages.values()], kind)
+        for at, (name, kind) in enumerate(
+            (("wall_s", np.float64), ("cpu_s", np.float64), ("nodes", np.int64), ("solutions", np.int64))
+        )
+    }
+    return table(
+        {
+            "task": np.full(len(stages), task),
+            "stage": texts(list(stages)),
+            "worker": texts([worker] * len(stages)),
+            **columns,
+        }
+    )
+
+
+def designs(pieces: Sequence[str], figures: Sequence[Sequence[int]]) -> Any:
+    names = ("solvable_targets", "solutions", "min_solutions", "max_solutions")
+    return table(
+        {
+            "pieces": texts(pieces),
+            **dict(zip(names, np.array(figures, np.int64).reshape(-1, 4).T, strict=True)),
+        }
+    )
+
+
+def empty(name: str, puzzle: Puzzle) -> Any:
+    none, codes = np.zeros(0, np.int64), np.zeros((0, len(puzzle.board.cells)), np.uint8)
+    small = none.astype(np.int32)
+    return {
+        "solutions": lambda: solutions(puzzle, none, codes, none, none, [small] * len(puzzle.columns)),
+        "targets": lambda: targets(puzzle, none, codes, none, None, None),
+        "placements": lambda: placements(puzzle, small, small, small.reshape(0, 1)),
+        "timings": lambda: timings(0, "", {}),
+        "designs": lambda: designs([], []),
+    }[name]()

@@ -1,0 +1,69 @@
+"""Where each piece tends to lie: a small map of the board for each."""
+
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from everyfit.kinds.packing.look import cell_labels
+from everyfit.kinds.packing.puzzle import Packing
+from everyfit.looks.layout import lay_out
+from everyfit.looks.painter import opening
+from everyfit.looks.text import fitted
+from everyfit.model.tables import Numbers
+from everyfit.store.reading import Stored
+from everyfit.views.report.scan import TablePass
+
+# One hue, so only lightness matters, and none too dark for the labels.
+SHADES = ("#eff3ff", "#d6e4f4", "#b7d3ea", "#93c3df", "#6baed6", "#4292c6")
+NEVER = "#ffffff"
+SIZE = 24
+
+
+class PieceMap(NamedTuple):
+    names: str
+    peak: float  # the share of solutions in which it covers its favourite cell
+    svg: Markup
+
+
+class PieceMaps:
+    def __init__(self, run: Stored, scan: TablePass) -> None:
+        puzzle = run.puzzle
+        self._layout = lay_out(puzzle.board)
+        self.wide = self._layout.width > 10
+        words = cell_labels(puzzle) if isinstance(puzzle, Packing) else {}
+        # Drawn once, and used by every map.
+        self.labels = Markup(
+            "".join(
+                fitted(words[cell], (x + 0.5) * SIZE, (y + 0.5) * SIZE, (SIZE - 3, SIZE - 3), 10)
+                for cell, (x, y) in self._layout.squares.items()
+                if cell in words
+            )
+        )
+        # Which of two identical pieces lies where is arbitrary, so they share a map.
+        names = [[puzzle.pieces[index].name for index in shape.pieces] for shape in puzzle.shapes]
+        shape_of = {name: at for at, alike in enumerate(names) for name in alike}
+        column = {cell: at for at, cell in enumerate(self._layout.squares)}
+        covers = np.zeros((len(names), len(column)))
+        for placed, uses in zip(run.placed, scan.uses.tolist(), strict=True):
+            if uses:
+                covers[shape_of[placed.piece], [column[cell] for cell in placed.cells]] += uses
+        self.maps = [
+            PieceMap(", ".join(alike), float(shares.max()), self._map(shares))
+            for alike, shares in zip(names, covers / scan.solutions, strict=True)
+        ]
+
+    def _map(self, shares: Numbers) -> Markup:
+        """One path for each shade, which keeps 256 maps of 256 cells small."""
+        layout, paths = self._layout, []
+        levels, squares = np.ceil(shares / shares.max() * len(SHADES)), np.array([*layout.squares.values()])
+        for level, colour in enumerate((NEVER, *SHADES)):
+            if (here := levels == level).any():
+                span = dict.fromkeys(f"{pick(shares[here]):.1%}" for pick in (np.min, np.max))
+                data = "".join(f"M{x} {y}h1v1h-1z" for x, y in squares[here].tolist())
+                paths.append(f'<path d="{data}" fill="{colour}"><title>{" to ".join(span)}</title></path>')
+        return Markup(
+            f"{opening(0, 0, layout.width * SIZE, layout.height * SIZE)}"
+            f'<g transform="scale({SIZE})" stroke="#d5dae1" stroke-width=".03">{"".join(paths)}</g>'
+            '<use href="#cell-labels"/></svg>'
+        )

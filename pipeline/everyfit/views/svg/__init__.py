@@ -1,1 +1,0 @@
-"""Solutions as SVG. `solve --svg` comes here, so nothing heavy is imported."""
