@@ -104,6 +104,21 @@ def instruction(returns: Any) -> Callable[[Emit], Callable[..., Any]]:
     return decorate
 
 
+def _view(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    view = context.make_array(signature.args[0])(context, builder, args[0])
+    start, *length = (
+        context.cast(builder, *pair, types.int64) for pair in zip(args[1:], signature.args[1:], strict=True)
+    )
+    view.nitems = length[0] if length else builder.sub(view.nitems, start)
+    view.data, view.shape = builder.gep(view.data, [start]), cgutils.pack_array(builder, [view.nitems])
+    return view._getvalue()
+
+
+# `array[start:]` and `array[start : start + length]` of one dimension, without the tests that make a slice fit.
+rest = intrinsic(lambda context, array, start: (array(array, start), _view))
+part = intrinsic(lambda context, array, start, length: (array(array, start, length), _view))
+
+
 @instruction(returns=2)
 def load(builder: Any, array: Any, row: Any, like: Any) -> Any:
     """The bitboard at the start of `array[row]`, as wide as `like`."""
@@ -143,8 +158,8 @@ def size(builder: Any, bits: Any) -> Any:
 @instruction(returns=0)
 def without_lowest(builder: Any, bits: Any) -> Any:
     joined = _join(builder, bits)
-    rest = builder.and_(joined, builder.sub(joined, joined.type(1)))
-    return rest if bits.type == WORD else _split(builder, rest)
+    others = builder.and_(joined, builder.sub(joined, joined.type(1)))
+    return others if bits.type == WORD else _split(builder, others)
 
 
 @instruction(returns=0)

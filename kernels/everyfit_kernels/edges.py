@@ -29,7 +29,7 @@ MOVE, FACES, STATE = range(3)
 SPARE = 72  # rows that listing one state's moves may write past the end of a batch
 
 
-class Tiles(NamedTuple):
+class TileTables(NamedTuple):
     """A slot is `step * faces + face`."""
 
     steps: Ints  # [step] its first and last bank, its known sides, then for each its word, shift and row of `meets`
@@ -56,21 +56,21 @@ def _move_quad(
 
 
 @step
-def _meeting(tiles: Tiles, state: Words, at: int, bank: int, known: int) -> int:
+def _meeting(tiles: TileTables, state: Words, at: int, bank: int, known: int) -> int:
     label = state[tiles.steps[at, 3 * known + 3]] >> tiles.steps[at, 3 * known + 4] & tiles.label_mask
     faces: int = tiles.meets[bank, tiles.steps[at, 3 * known + 5] + label]
     return faces
 
 
 @step
-def _spare(tiles: Tiles, state: Words) -> int:
+def _spare(tiles: TileTables, state: Words) -> int:
     """Which counters still have slack, as a small number. The product gathers their guard bits at the top."""
     gathered = np.uint64(state[tiles.slack_word] & tiles.guards) * np.uint64(GATHER)
     return int(np.int64(gathered >> np.uint64(64 - SLACKS)))
 
 
 @step
-def suiting(tiles: Tiles, state: Words, at: int, bank: int) -> int:
+def suiting(tiles: TileTables, state: Words, at: int, bank: int) -> int:
     """The fit test: the free faces of a bank that agree with all the neighbours placed before step `at`."""
     faces: int = tiles.offered[at, _spare(tiles, state), bank] & state[bank]
     for known in range(tiles.steps[at, 2]):
@@ -79,7 +79,7 @@ def suiting(tiles: Tiles, state: Words, at: int, bank: int) -> int:
 
 
 @step
-def _admit(tiles: Tiles, stack: Words, row: int, at: int, entry: int) -> int:
+def _admit(tiles: TileTables, stack: Words, row: int, at: int, entry: int) -> int:
     """List the state in `row` once for each bank with a face to go on with. Returns the next entry."""
     words = tiles.keeps.shape[1]
     for bank in range(tiles.steps[at, 0], tiles.steps[at, 1] + 1):
@@ -90,7 +90,9 @@ def _admit(tiles: Tiles, stack: Words, row: int, at: int, entry: int) -> int:
 
 
 @step
-def _list_moves(tiles: Tiles, stack: Words, moves: Words, at: int, entry: int, end: int, most: int) -> tuple[int, int]:
+def _list_moves(
+    tiles: TileTables, stack: Words, moves: Words, at: int, entry: int, end: int, most: int
+) -> tuple[int, int]:
     """Write the entries' moves, each as `parent << 24 | slot`. Returns the next entry and the moves."""
     words, count, base = tiles.keeps.shape[1], 0, at * (len(tiles.takes) // len(tiles.steps))
     while entry < end and count < most:
@@ -109,7 +111,7 @@ def _list_moves(tiles: Tiles, stack: Words, moves: Words, at: int, entry: int, e
 
 
 @step
-def _admit_usual(tiles: Tiles, stack: Words, at: int, first: int, end: int, banks: int, slack: bool) -> int:
+def _admit_usual(tiles: TileTables, stack: Words, at: int, first: int, end: int, banks: int, slack: bool) -> int:
     """`_admit` for many rows with two known sides. Constant `banks` and `slack` make a loop of their own."""
     plan, mask, words = tiles.steps[at], tiles.label_mask, tiles.keeps.shape[1]
     low, word_a, shift_a, word_b, shift_b = plan[0], plan[3], plan[4], plan[6], plan[7]
@@ -128,7 +130,7 @@ def _admit_usual(tiles: Tiles, stack: Words, at: int, first: int, end: int, bank
 
 
 @step
-def _make_moves(tiles: Tiles, stack: Words, moves: Words, at: int, first: int, last: bool) -> int:
+def _make_moves(tiles: TileTables, stack: Words, moves: Words, at: int, first: int, last: bool) -> int:
     """Make moves into the batch at row `first`. Returns the end of its entries."""
     words, end, entry = tiles.keeps.shape[1], first + len(moves), first
     for word in range(0, words, QUAD):
@@ -148,7 +150,7 @@ def _make_moves(tiles: Tiles, stack: Words, moves: Words, at: int, first: int, l
 
 
 @step
-def _begin(tiles: Tiles, walk: Walk, row: int) -> int:
+def _begin(tiles: TileTables, walk: Walk, row: int) -> int:
     """Put the state after the next start in `row`. Returns the end of its entries."""
     floor, start = walk.starts.shape[1], walk.cursor[STARTED]
     for word in range(tiles.keeps.shape[1]):
@@ -162,7 +164,7 @@ def _begin(tiles: Tiles, walk: Walk, row: int) -> int:
 
 
 @kernel
-def match_edges(tiles: Tiles, walk: Walk, moves: Words, budget: int) -> int:
+def match_edges(tiles: TileTables, walk: Walk, moves: Words, budget: int) -> int:
     """Walk on for about `budget` nodes, in rising order of slots.
 
     The stack's first rows have each depth's next entry and end. Batch d + 1 is for depth d, and its entries

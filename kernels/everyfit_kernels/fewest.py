@@ -13,7 +13,7 @@ row never looks starved; and the key, which has a bit for each row that is cover
 
 from typing import NamedTuple
 
-from everyfit_kernels.bitboard import lowest, prefetch, scramble, size, without_lowest
+from everyfit_kernels.bitboard import lowest, part, prefetch, rest, scramble, size, without_lowest
 from everyfit_kernels.jit import Ints, Words, kernel, step
 from everyfit_kernels.lanes import LANES, before, every, only, read, sizes, summed, write
 from everyfit_kernels.memo import WORTH, add, home, is_zero, recall, remember, subtract
@@ -38,12 +38,14 @@ SHEET, STATE, NEXT, LAST = range(4)  # places in the arena: its sheet (0 for the
 ROW, OPEN, PURE = range(4, 7)  # the row that it branches on; its exact rows; whether its key says all about it
 BEGAN, HOME, USUAL = range(7, 10)  # the work before it; its place in the memo or -1; the usual work at its depth
 FRAME = 2 * LANES
-SAVED, DEEPEST = range(10, 12)  # in the first frame: the work that the memo saved; the depths that have a USUAL
+CREDIT = 10  # what the memo has gained at its depth; below 0, the visits until it is tried again
+SAVED, DEEPEST = range(11, 13)  # in the first frame: the work that the memo saved; the depths that have a USUAL
 STOP = -1  # the move that ends a solution
+LOOKUP, TRIAL, REST = 2, 1 << 12, 1 << 15  # the work of asking the memo, its first credit, and its pause
 SMOOTHING = 4  # USUAL is 2**this times a running mean
 
 
-class Rules(NamedTuple):
+class RowRules(NamedTuple):
     """The rows are the exact ones, the counted ones, those that are covered at most once, and one that all have."""
 
     sheet: Words  # of all placements
@@ -62,7 +64,7 @@ class Rules(NamedTuple):
 
 
 @step
-def _move(rules: Rules, sheet: Words, state: Words, child: Words, placement: int, row: int) -> bool:
+def _move(rules: RowRules, sheet: Words, state: Words, child: Words, placement: int, row: int) -> bool:
     """Write the live and made placements after a move on a row. False if that would pass an upper bound."""
     stride, own, fits = sheet[STRIDE], rules.first[sheet[sheet[IDS] + placement]], True
     uses, bit = 2 * stride + rules.marks - rules.exact, 1 << (placement & 63)
@@ -83,7 +85,7 @@ def _move(rules: Rules, sheet: Words, state: Words, child: Words, placement: int
 
 
 @step
-def _mark(rules: Rules, key: Words, child: Words, placement: int) -> None:
+def _mark(rules: RowRules, key: Words, child: Words, placement: int) -> None:
     own = rules.first[placement]
     for word in range(rules.marks + len(rules.bounds)):
         child[word] = key[word]
@@ -94,7 +96,7 @@ def _mark(rules: Rules, key: Words, child: Words, placement: int) -> None:
 
 
 @step
-def _choose(rules: Rules, sheet: Words, state: Words) -> int:
+def _choose(rules: RowRules, sheet: Words, state: Words) -> int:
     """The row to branch on, or -1 if a counter can no longer reach its lower bound."""
     row, fewest = scarcest(sheet, state)
     row = rules.all_rows - 1 if fewest == NONE else row
@@ -109,7 +111,7 @@ def _choose(rules: Rules, sheet: Words, state: Words) -> int:
 
 
 @step
-def _list_moves(rules: Rules, sheet: Words, state: Words, row: int, moves: Words) -> int:
+def _list_moves(rules: RowRules, sheet: Words, state: Words, row: int, moves: Words) -> int:
     """List the row's live placements that starve no exact row, and return their number.
 
     Whether one does is a coin toss to the processor, so no branch is taken on it.
@@ -124,32 +126,36 @@ def _list_moves(rules: Rules, sheet: Words, state: Words, row: int, moves: Words
             at += 2
             if not bits:
                 break
-    child, kept = moves[padded(count + 1) :], 0
+    child, kept = rest(moves, padded(count + 1)), 0
     for at in range(count):
         moves[kept] = moves[at]
         fits = _move(rules, sheet, state, child, moves[at], row)
-        kept += fits & (not starves(sheet, child[sheet[STRIDE] :]))
+        kept += fits & (not starves(sheet, rest(child, sheet[STRIDE])))
     return kept
 
 
 @step
-def _condense_if_it_pays(rules: Rules, sheet: Words, arena: Words, frame: Words) -> bool:
+def _condense_if_it_pays(rules: RowRules, sheet: Words, arena: Words, frame: Words) -> bool:
     """Put a smaller sheet after the frame's state, and the state on that sheet after it."""
-    state, keys, cost = arena[frame[STATE] :], len(rules.root) - 2 * rules.sheet[STRIDE], sheet[WORDS] * sheet[BLOCKS]
+    state, keys, cost = (
+        rest(arena, frame[STATE]),
+        len(rules.root) - 2 * rules.sheet[STRIDE],
+        sheet[WORDS] * sheet[BLOCKS],
+    )
     live, at = every(0), frame[STATE] + 2 * sheet[STRIDE] + keys
     for word in range(0, sheet[STRIDE], LANES):
         live = live + sizes(read(state, word))
-    new, placements = arena[at:], summed(live)
+    new, placements = rest(arena, at), summed(live)
     lay_out(new, placements, frame[OPEN], rules.all_rows)
     saving, squeezed = cost - new[WORDS] * new[BLOCKS], sheet[WORDS] * (frame[OPEN] + rules.all_rows - rules.exact)
     pays = 2 * saving >= cost and (frame[USUAL] >> SMOOTHING) * saving * LANES > rules.condense_from * squeezed
     if not pays or at + new[END] + rules.room > len(arena) - len(arena) // 4:
         return False
-    key, after = state[2 * sheet[STRIDE] :], new[new[END] :]
+    key, after = rest(state, 2 * sheet[STRIDE]), rest(new, new[END])
     condense(sheet, new, state, key, rules.exact, rules.all_rows, after)
     for word in range(new[STRIDE]):
-        rest = placements - 64 * word
-        after[word] = after[new[STRIDE] + word] = -1 if rest >= 64 else (1 << max(rest, 0)) - 1
+        more = placements - 64 * word
+        after[word] = after[new[STRIDE] + word] = -1 if more >= 64 else (1 << max(more, 0)) - 1
     for word in range(keys):
         after[2 * new[STRIDE] + word] = key[word]
     frame[SHEET], frame[STATE] = at, at + new[END]
@@ -166,6 +172,14 @@ def _shared_moves(walk: Walk) -> int:
 
 
 @step
+def _asks_memo(frame: Words) -> bool:
+    """Small subtrees are looked up only while that pays, and now and then to see whether it has begun to."""
+    credit = frame[CREDIT]
+    frame[CREDIT] = TRIAL if credit == -1 else credit + 1 if credit < 0 else credit if credit >= LOOKUP else -REST
+    return bool(frame[CREDIT] > 0 or frame[USUAL] >> SMOOTHING > 128)
+
+
+@step
 def _home(memo: Words, key: Words) -> int:
     mixed = 0
     for word in range(len(key)):
@@ -174,7 +188,7 @@ def _home(memo: Words, key: Words) -> int:
 
 
 @kernel
-def fewest(rules: Rules, memo: Words, walk: Walk, budget: int) -> int:
+def fewest(rules: RowRules, memo: Words, walk: Walk, budget: int) -> int:
     """Walk on for `budget` nodes. Above the floor, moves are those of the starts, on the first sheet.
 
     How much work a state takes is learnt depth by depth. That decides where the memo is asked and where a
@@ -190,34 +204,35 @@ def fewest(rules: Rules, memo: Words, walk: Walk, budget: int) -> int:
             arena[at + word] = rules.root[word]
         arena[SHEET], arena[STATE], arena[OPEN], arena[PURE] = 0, at, rules.open_rows, 1
         arena[SAVED], arena[DEEPEST] = 0, 0
-        if not len(walk.starts) or starves(rules.sheet, rules.root[rules.sheet[STRIDE] :]):
+        if not len(walk.starts) or starves(rules.sheet, rest(rules.root, rules.sheet[STRIDE])):
             return FINISHED
         cursor[STARTED] = floor == 0
     while entering or nodes < end:
-        frame = arena[depth * FRAME :]
-        sheet = arena[frame[SHEET] :] if frame[SHEET] else rules.sheet
+        frame = rest(arena, depth * FRAME)
+        sheet = rest(arena, frame[SHEET]) if frame[SHEET] else rules.sheet
         if entering:
             entering = False
             if frame[STATE] + rules.room > len(arena):
                 return FULL
             if depth == arena[DEEPEST]:
-                frame[USUAL], arena[DEEPEST] = 16 * rules.condense_from << SMOOTHING, depth + 1
+                frame[USUAL], frame[CREDIT], arena[DEEPEST] = 16 * rules.condense_from << SMOOTHING, TRIAL, depth + 1
             usual = frame[USUAL] >> SMOOTHING
             if floor <= depth < walk.stop - 1 and usual > rules.condense_from and sheet[WORDS] * sheet[BLOCKS] > 1:
-                sheet = arena[frame[SHEET] :] if _condense_if_it_pays(rules, sheet, arena, frame) else sheet
-            state, first = arena[frame[STATE] :], frame[STATE] + 2 * sheet[STRIDE] + keys
-            key, pair = state[2 * sheet[STRIDE] : 2 * sheet[STRIDE] + key_words], -1
-            if len(memo) and frame[PURE] and usual >= rules.memo_from and depth >= floor:
+                sheet = rest(arena, frame[SHEET]) if _condense_if_it_pays(rules, sheet, arena, frame) else sheet
+            state, first = rest(arena, frame[STATE]), frame[STATE] + 2 * sheet[STRIDE] + keys
+            key, pair = part(state, 2 * sheet[STRIDE], key_words), -1
+            if len(memo) and frame[PURE] and usual >= rules.memo_from and depth >= floor and _asks_memo(frame):
                 pair = _home(memo, key)
                 prefetch(memo, pair, 0)
             plain = depth < floor and frame[OPEN] > 0 and not len(rules.bounds)
             row = frame[ROW] = 0 if plain else _choose(rules, sheet, state)
             last, arena[first] = first + (row == rules.all_rows - 1), STOP
             if depth >= floor and row >= 0:
-                last += _list_moves(rules, sheet, state, row, arena[last:])
+                last += _list_moves(rules, sheet, state, row, rest(arena, last))
             frame[NEXT], frame[LAST], frame[BEGAN], frame[HOME] = first, last, nodes + arena[SAVED], -1
             if pair >= 0 and last > first + 1:
                 worth = recall(memo, pair, key, count)
+                frame[CREDIT] = min(frame[CREDIT] + worth - LOOKUP, REST) if frame[CREDIT] > 0 else frame[CREDIT]
                 if worth and (not len(walk.found) or is_zero(count)):  # a listing can skip only what has no solution
                     frame[NEXT], arena[SAVED] = last, arena[SAVED] + worth
                     if not add(walk.total, count):
@@ -226,7 +241,7 @@ def fewest(rules: Rules, memo: Words, walk: Walk, budget: int) -> int:
                     frame[HOME] = pair
                     for digit in range(len(count)):
                         walk.before[depth, digit] = walk.total[digit]
-        state = arena[frame[STATE] :]
+        state = rest(arena, frame[STATE])
         if depth < floor:
             if cursor[STARTED] == len(walk.starts):
                 status = FINISHED
@@ -244,7 +259,7 @@ def fewest(rules: Rules, memo: Words, walk: Walk, budget: int) -> int:
             work = min(nodes + arena[SAVED] - frame[BEGAN], WORTH)
             frame[USUAL] += work - (frame[USUAL] >> SMOOTHING)
             if frame[HOME] >= 0 and len(memo):
-                key = state[2 * sheet[STRIDE] : 2 * sheet[STRIDE] + key_words]
+                key = part(state, 2 * sheet[STRIDE], key_words)
                 subtract(walk.total, walk.before[depth], count)
                 remember(memo, _home(memo, key), key, count, work)
                 cursor[STORED] += 1
@@ -262,9 +277,9 @@ def fewest(rules: Rules, memo: Words, walk: Walk, budget: int) -> int:
             if not is_whole(walk) and report(walk, depth + 1):
                 break
             continue
-        row, below, at = frame[ROW], frame[FRAME:], padded(frame[LAST])
-        _move(rules, sheet, state, arena[at:], move, row)
-        _mark(rules, state[2 * sheet[STRIDE] :], arena[at + 2 * sheet[STRIDE] :], placement)
+        row, below, at = frame[ROW], rest(frame, FRAME), padded(frame[LAST])
+        _move(rules, sheet, state, rest(arena, at), move, row)
+        _mark(rules, rest(state, 2 * sheet[STRIDE]), rest(arena, at + 2 * sheet[STRIDE]), placement)
         below[SHEET], below[STATE], below[OPEN] = frame[SHEET], at, frame[OPEN] - rules.first[placement, 3]
         below[PURE] = frame[PURE] and row < rules.exact
         depth, entering = depth + 1, True

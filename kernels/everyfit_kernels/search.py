@@ -5,6 +5,7 @@ from everyfit_kernels.bitboard import (
     any_cell,
     load,
     lowest,
+    part,
     prefetch,
     scramble,
     size,
@@ -107,7 +108,7 @@ def search(
         if note < 0:
             if len(memo):
                 subtract(walk.total, walk.before[depth], count)
-                remember(memo, home(memo, scramble(empty, left)), stack[top, : words + 1], count, nodes - slot)
+                remember(memo, home(memo, scramble(empty, left)), part(stack[top], 0, words + 1), count, nodes - slot)
                 cursor[STORED] += 1
             continue
         nodes += 1
@@ -126,7 +127,7 @@ def search(
             above = _branch(moves, islands, stack, top + 1, empty, left, depth)
             if above == top + 1:
                 continue
-            if recall(memo, pair, stack[top, : words + 1], count):
+            if recall(memo, pair, part(stack[top], 0, words + 1), count):
                 if not len(walk.found):
                     if add(walk.total, count):
                         continue

@@ -7,7 +7,7 @@ Deep in a search few placements are left. `condense` then makes a smaller sheet 
 still open. Both keep their order, so the search makes the same choices on any sheet, only sooner.
 """
 
-from everyfit_kernels.bitboard import lowest, size, without_lowest
+from everyfit_kernels.bitboard import lowest, part, rest, size, without_lowest
 from everyfit_kernels.jit import Words, kernel, step
 from everyfit_kernels.lanes import LANES, any_lane, every, gather, least, lesser, read, sizes, where_zero
 
@@ -15,6 +15,7 @@ from everyfit_kernels.lanes import LANES, any_lane, every, gather, least, lesser
 WORDS, STRIDE, BLOCKS, SPANS, IDS, BITSETS, ACROSS, END = range(LANES)
 OPEN = LANES  # the exact rows, the last repeated to fill its block
 SPARSE = 16  # words, from which it pays to note where a block's placements lie
+FEW_BLOCKS = 4  # are all looked at sooner than a branch is guessed wrong
 ROW_BITS = 24
 NONE = 1 << 32  # more placements than any row has
 
@@ -110,31 +111,52 @@ def condense(old: Words, new: Words, live: Words, covered: Words, exact: int, ro
         open_rows += (row != last) & ~covered[row >> 6] >> (row & 63) & 1
         last = row
     for index in range(open_rows + rows - exact):
-        _squeeze(old, new, new[OPEN + index] if index < open_rows else exact + index - open_rows, kept[:pairs])
+        _squeeze(old, new, new[OPEN + index] if index < open_rows else exact + index - open_rows, part(kept, 0, pairs))
     _spread(new, open_rows)
 
 
 @step
-def starves(sheet: Words, placements: Words) -> bool:
-    """Whether some exact row has none of the placements."""
-    starved, start = every(0), sheet[ACROSS]
+def _span(sheet: Words, block: int, words: int) -> tuple[int, int]:
+    """The words that may hold a block's placements."""
+    return (0, words) if words <= SPARSE else (sheet[sheet[SPANS] + 2 * block], sheet[sheet[SPANS] + 2 * block + 1])
+
+
+@step
+def _starves(sheet: Words, placements: Words, words: int) -> bool:
+    starved, across = every(0), rest(sheet, sheet[ACROSS])
     for block in range(sheet[BLOCKS]):
-        found, span = every(0), sheet[SPANS] + 2 * block
-        for word in range(sheet[span], sheet[span + 1]):
-            found = found | read(sheet, start + word * LANES) & every(placements[word])
-        starved, start = starved | where_zero(found), start + sheet[WORDS] * LANES
+        found, (first, end) = every(0), _span(sheet, block, words)
+        for word in range(first, end):
+            found = found | read(across, word * LANES) & every(placements[word])
+        starved, across = starved | where_zero(found), rest(across, words * LANES)
     return bool(any_lane(starved))
+
+
+@step
+def starves(sheet: Words, placements: Words) -> bool:
+    """Whether some exact row has none of the placements. Each constant number of words makes a loop of its own."""
+    words = sheet[WORDS]
+    if words <= 2:
+        return _starves(sheet, placements, 1) if words == 1 else _starves(sheet, placements, 2)
+    return _starves(sheet, placements, words) if words > SPARSE else _starves(sheet, placements, min(words, SPARSE))
+
+
+@step
+def _scarcest(sheet: Words, live: Words, words: int) -> int:
+    best, across = every(NONE - 1 << ROW_BITS), rest(sheet, sheet[ACROSS])
+    for block in range(sheet[BLOCKS]):
+        others, (first, end) = every(-1), _span(sheet, block, words)
+        for word in range(first, end):
+            others = others + sizes(read(across, word * LANES) & every(live[word]))
+        rank = (others & every(NONE - 1)) << every(ROW_BITS) | read(sheet, OPEN + block * LANES)
+        best, across = lesser(best, rank), rest(across, words * LANES)
+        if sheet[BLOCKS] > FEW_BLOCKS and any_lane(where_zero(others)):  # no row can have fewer than one
+            break
+    return int(least(best))
 
 
 @step
 def scarcest(sheet: Words, live: Words) -> tuple[int, int]:
     """The first of the exact rows with the fewest live placements, and that number. Those with none are covered."""
-    best, start = every(NONE - 1 << ROW_BITS), sheet[ACROSS]
-    for block in range(sheet[BLOCKS]):
-        others, span = every(-1), sheet[SPANS] + 2 * block
-        for word in range(sheet[span], sheet[span + 1]):
-            others = others + sizes(read(sheet, start + word * LANES) & every(live[word]))
-        rank = (others & every(NONE - 1)) << every(ROW_BITS) | read(sheet, OPEN + block * LANES)
-        best, start = lesser(best, rank), start + sheet[WORDS] * LANES
-    first: int = least(best)
-    return first & (1 << ROW_BITS) - 1, (first >> ROW_BITS) + 1
+    rank = _scarcest(sheet, live, 1) if sheet[WORDS] == 1 else _scarcest(sheet, live, sheet[WORDS])
+    return rank & (1 << ROW_BITS) - 1, (rank >> ROW_BITS) + 1

@@ -19,7 +19,7 @@ from everyfit_kernels.jit import Bytes
 SEARCHES: tuple[type[Searching], ...] = (Search, Tiles, Fewest, Pieces)  # those for `auto` first, in its order
 SWEEPS: tuple[type[Sharing], ...] = (Sweep, TerrainSweep)
 QUICK = 5_000_000  # work; a better engine would save less than finding it costs
-DOUBT = 2  # how much better a later search must look, since the estimates are rough
+DOUBT = 1.25  # how much better a later search must look, since the estimates are rough
 RACE_TURNS = 600
 
 
@@ -49,7 +49,7 @@ def choose(request: Request) -> Engine:
         sweeps = [engine(first) for engine in SWEEPS if not engine.declines(request)]
     if rivals and all(engine.work > QUICK for engine in (*sweeps, first)):
         rival = min(rivals, key=lambda engine: engine.work)
-        if all(DOUBT * rival.work < engine.work for engine in (*sweeps, first)):
+        if not any(engine.beats(DOUBT * rival.work) for engine in (*sweeps, first)):
             return rival
     return next((Fallback(sweep, first) for sweep in sweeps if request.engine == sweep.name or sweep.pays()), first)
 

@@ -106,6 +106,10 @@ class Engine(ABC):
     def work(self) -> float:
         """A guess at counting all solutions of all targets, whatever the limit."""
 
+    def beats(self, work: float) -> bool:
+        """Whether it would count sooner than an engine that has so much work."""
+        return self.work <= work
+
     @property
     @abstractmethod
     def size(self) -> Size:

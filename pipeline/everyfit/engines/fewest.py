@@ -5,7 +5,7 @@ import numpy as np
 from everyfit import limits
 from everyfit.engines.engine import Request
 from everyfit.engines.memo import LatestMemo, Memo, RememberingTree
-from everyfit.engines.rules import Rows
+from everyfit.engines.rules import RuleBook
 from everyfit.engines.scan import frontier_cost
 from everyfit.engines.searching import Searching
 from everyfit.engines.tree import Tree
@@ -18,16 +18,15 @@ from everyfit_kernels.jit import Ints, Words
 from everyfit_kernels.walk import FULL, Walk
 
 MOST_ARENA = 1 << 27  # words; pages that are never written cost nothing
-NODE_WORK = 14.0
 
 
 class FewestTree(RememberingTree):
-    node_work = NODE_WORK
-
-    def __init__(self, rows: Rows, target: Problem, memo: Memo) -> None:
-        self.rules, self.memo = rows.rules(target.allowed, target.open_cells), memo
-        self.placement = np.where(rows.placement < len(target.matrix), rows.placement, np.int32(-1))
-        self.depth = rows.problem.longest + 1  # the last move ends a solution
+    def __init__(self, book: RuleBook, target: Problem, memo: Memo) -> None:
+        self.rules, self.memo = book.rules(target.allowed, target.open_cells), memo
+        self.placement = np.where(book.placement < len(target.matrix), book.placement, np.int32(-1))
+        self.depth = book.problem.longest + 1  # the last move ends a solution
+        # Measured: a node costs more for each row to look at, and for each placement of a row.
+        self.node_work = 3 + book.exact / 16 + min(len(self.rules.rows) / max(1, book.exact) / 25, 20)
         frames = (self.depth + 2) * (FRAME + self.rules.room)
         self.stack_shape = (1, min(2 * frames + 3 * len(self.rules.sheet), MOST_ARENA))
 
@@ -51,7 +50,7 @@ class Fewest(Searching):
         super().__init__(request)
         self.shuffle = shuffle
         self.counts_fixed = not self.problem.joints
-        self._memo_for = LatestMemo(lambda: Memo(self.rows.key_words, request.thread_memory))
+        self._memo_for = LatestMemo(lambda: Memo(self.book.key_words, request.thread_memory))
 
     @staticmethod
     def declines(request: Request) -> str | None:
@@ -72,12 +71,12 @@ class Fewest(Searching):
         return np.argsort(np.argsort(places)).astype(np.int32)
 
     @once
-    def rows(self) -> Rows:
-        return Rows(_plain(self.problem), self.position, self.shuffle)
+    def book(self) -> RuleBook:
+        return RuleBook(_plain(self.problem), self.position, self.shuffle)
 
     def tree(self, target: Problem) -> Tree:
-        return FewestTree(self.rows, target, self._memo_for(target.allowed))
+        return FewestTree(self.book, target, self._memo_for(target.allowed))
 
     def fixed_tree(self, fixed: Problem) -> Tree:
-        rows = Rows(_plain(fixed), self.position)
-        return FewestTree(rows, fixed, Memo(rows.key_words, self.request.thread_memory))
+        book = RuleBook(_plain(fixed), self.position)
+        return FewestTree(book, fixed, Memo(book.key_words, self.request.thread_memory))

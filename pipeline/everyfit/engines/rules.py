@@ -5,12 +5,12 @@ import numpy as np
 from everyfit.engines.scan import needed_copies, pack
 from everyfit.engines.tree import aligned
 from everyfit.problems.problem import Problem
-from everyfit_kernels.fewest import Rules
+from everyfit_kernels.fewest import RowRules
 from everyfit_kernels.jit import Flags, Ints, Words
 from everyfit_kernels.lanes import LANES
 from everyfit_kernels.sheet import END, STRIDE, make_sheet
 
-MEMO_FROM, CONDENSE_FROM = 24, 4  # see `Rules`
+MEMO_FROM, CONDENSE_FROM = 6, 8  # see `RowRules`
 
 
 def _bitset(flags: Flags, words: int) -> Words:
@@ -32,7 +32,7 @@ def _ranks(groups: Ints, values: Ints) -> Ints:
     return ranks
 
 
-class Rows:
+class RuleBook:
     """Placements are numbered by the first cell that they cover, so that those of a cell lie in few words.
 
     Before them comes a stand-in for each cell that a target may leave open, which that target has made already.
@@ -85,7 +85,7 @@ class Rows:
             np.concatenate([rows, np.full(size, self.rows - 1), self.row[self.may_open]]),
         )
         counted_items = items[self.exact : self.exact + counters]
-        self._rules = Rules(
+        self._rules = RowRules(
             sheet=np.zeros(LANES, np.int64),
             first=np.stack([ends - every, ends - some, ends, exact_rows], axis=1).astype(np.int32),
             rows=rows[order].astype(np.int32),
@@ -110,7 +110,7 @@ class Rows:
         make_sheet(sheet, size, self.exact, self.rows, *self._entries)
         self._rules = self._rules._replace(sheet=sheet)
 
-    def rules(self, allowed: Flags, open_cells: Ints) -> Rules:
+    def rules(self, allowed: Flags, open_cells: Ints) -> RowRules:
         """For a target. `allowed` may stop short of the last placements, which are then allowed."""
         stride, keys = int(self._rules.sheet[STRIDE]), -(-self.key_words // LANES) * LANES
         allowed = np.pad(allowed, (0, len(self.problem.matrix) + 1 - len(allowed)), constant_values=True)

@@ -1,16 +1,17 @@
 """The `search` engine, which always fills the lowest empty cell."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
-from everyfit.budget import Meter
+from everyfit.budget import Meter, StoppedError
 from everyfit.engines.engine import Request
-from everyfit.engines.memo import LatestMemo, Memo, RememberingTree
+from everyfit.engines.memo import FIRST_BYTES, LatestMemo, Memo, RememberingTree
 from everyfit.engines.sampling import sample
 from everyfit.engines.scan import Scan, beyond_bitboards, frontier_cost, scan_orders
 from everyfit.engines.searching import Searching
-from everyfit.engines.tree import Tree
+from everyfit.engines.tree import ROOT, Tree
 from everyfit.once import once
 from everyfit.problems.problem import Problem
 from everyfit.problems.targets import LabelTargets
@@ -102,10 +103,28 @@ class Search(Searching):
         return float(frontier_cost(self.problem, self.scan.places))
 
     @property
-    def work(self) -> float:
+    def _work_with_memo(self) -> float:
         copies = sorted(self.scan.copies)[:-1] if self.scan.problem.is_tight else self.scan.copies
-        remembering = STATE_WORK * self.states * math.prod(number + 1 for number in copies) * self.targets.size
-        return remembering if remembering < QUICK_SEARCH / 4 else min(remembering, super().work)
+        return STATE_WORK * self.states * math.prod(number + 1 for number in copies) * self.targets.size
+
+    @property
+    def work(self) -> float:
+        if not len(self.problem.layout.touching):
+            return super().work  # the guess at the states holds for pieces on a board
+        return (
+            self._work_with_memo if self._work_with_memo < QUICK_SEARCH / 4 else min(self._work_with_memo, super().work)
+        )
+
+    def beats(self, work: float) -> bool:
+        """Where the memo's gain cannot be guessed but may be large, a trial shows it."""
+        if super().beats(work) or len(self.problem.layout.touching) or self._work_with_memo > 8 * work:
+            return super().beats(work)
+        tree = self._plain_tree(self.pose(self.targets.examples(Meter())[0]))
+        tree.memo = Memo(self.scan.words + 1, FIRST_BYTES)  # of its own, so that --memory changes no choice
+        with suppress(StoppedError):
+            tree.count(ROOT, Meter(most=int(min(work / self.targets.size / 16, 3 * QUICK_SEARCH) / tree.node_work)))
+            return True
+        return False
 
     def _new_memo(self) -> Memo:
         return Memo(self.scan.words + 1, self.request.thread_memory)

@@ -7,7 +7,7 @@ import numpy as np
 from everyfit.engines.scan import pack
 from everyfit.engines.tree import Tree, aligned
 from everyfit.problems.problem import Problem
-from everyfit_kernels.edges import QUAD, SLACK_BITS, SPARE, Tiles, match_edges
+from everyfit_kernels.edges import QUAD, SLACK_BITS, SPARE, TileTables, match_edges
 from everyfit_kernels.jit import Flags, Ints
 from everyfit_kernels.walk import Walk
 
@@ -15,7 +15,7 @@ BATCH = 400
 
 
 class EdgesTree(Tree):
-    def __init__(self, tiles: Tiles, placement: Ints) -> None:
+    def __init__(self, tiles: TileTables, placement: Ints) -> None:
         self.tiles, self.placement, self.depth = tiles, placement, len(tiles.steps)
         self.stack_shape = ((self.depth + 2) * tiles.batch, len(tiles.empty) + QUAD)
 
@@ -114,7 +114,7 @@ class Faces:
                     known += [word, shift, side << self.label_bits]
             banks = np.flatnonzero(self.offered[cell, -1]).tolist() or [0]
             steps.append([banks[0], banks[-1], len(known) // 3, *known, *[0, 0, 4 << self.label_bits] * 4][:15])
-        tiles = Tiles(
+        tiles = TileTables(
             steps=np.array(steps, np.int32),
             offered=self.offered[order],
             meets=self.meets,
