@@ -15,6 +15,7 @@ from everyfit_kernels.bitboard import (
     word_from,
 )
 from everyfit_kernels.jit import step
+from everyfit_kernels.lanes import gather, gather_slowly
 
 
 @pytest.fixture(scope="module")
@@ -49,3 +50,16 @@ def test_bitboards_behave_as_wide_integers(operate, words, data):
         full >> a.bit_length() << a.bit_length(),
     ]
     assert (first, cells, word % 2**64) == ((a & -a).bit_length() - 1, a.bit_count(), (a >> by) % 2**64)
+
+
+@pytest.fixture(scope="module")
+def gathers():
+    import numba
+
+    return numba.njit(lambda word, mask: (gather(word, mask), gather_slowly(word, mask)))
+
+
+@given(word=st.integers(-(2**63), 2**63 - 1), mask=st.integers(-(2**63), 2**63 - 1))
+def test_gathering_bits_is_the_same_with_and_without_the_instruction(gathers, word, mask):
+    bits = [word >> at & 1 for at in range(64) if mask >> at & 1]
+    assert [result % 2**64 for result in gathers(word, mask)] == [sum(bit << at for at, bit in enumerate(bits))] * 2

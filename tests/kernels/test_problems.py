@@ -14,9 +14,12 @@ from everyfit.engines.engine import Request, Span
 from everyfit.engines.fewest import Fewest
 from everyfit.engines.search import Search
 from everyfit.engines.sweep.engine import Sweep
+from everyfit.engines.tree import ROOT
 from everyfit.problems.matrix import Matrix
 from everyfit.problems.problem import Layout, Problem
 from everyfit.problems.targets import LabelTargets
+from everyfit_kernels.fewest import FRAME, SHEET
+from everyfit_kernels.walk import FINISHED
 
 pytestmark = pytest.mark.usefixtures("small_is_large")
 
@@ -90,3 +93,28 @@ def test_engines_find_every_set_of_placements_once(kind, seed):
         assert sum(counts) == expected.total()
     assert orders.get("sweep") in (None, orders.get("search"))
     assert kind is general or "sweep" in orders
+
+
+def queens(side):
+    """The columns are a coloured item each, which a queen marks with its row."""
+    lines = 2 * side - 1
+    options = [
+        [(row, 0), (side + row + col, 0), (side + lines + row - col + side - 1, 0), (side + 2 * lines + col, row + 1)]
+        for row in range(side)
+        for col in range(side)
+    ]
+    return make(side + 2 * lines, [(1, 1)] * side + [(0, 1)] * (2 * lines + side), options)
+
+
+def test_smaller_sheets_change_no_path(monkeypatch):
+    """Twelve queens need three words at first. The paths are compared with those of a walk that never condenses."""
+    problem, walks = queens(12), []
+    for condense_from in 1, 10**9:
+        monkeypatch.setattr("everyfit.engines.rules.CONDENSE_FROM", condense_from)
+        tree = engines_for(problem)[0].tree(problem)
+        walks.append(walk := tree.begin(ROOT, tree.depth, 20_000))
+        assert tree.advance(walk, 10**9) == FINISHED
+    sheets = [walk.stack[0, SHEET : 10 * FRAME : FRAME] for walk in walks]
+    assert (sheets[0].any(), sheets[1].any()) == (True, False)
+    assert [walk.total[0] for walk in walks] == [14_200] * 2
+    assert np.array_equal(*(walk.found[:14_200] for walk in walks))

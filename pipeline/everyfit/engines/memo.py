@@ -19,7 +19,7 @@ class Memo:
     """All threads of one search share it. It starts small, and afresh when it is outgrown."""
 
     def __init__(self, key_words: int, memory: int) -> None:
-        self._key_words, self._memory, self._lock = key_words, memory, threading.Lock()
+        self.key_words, self._memory, self._lock = key_words, memory, threading.Lock()
         self._bytes, self._stored, self.digits = min(FIRST_BYTES, memory), 0, 1
         self._table: Words | None = None
 
@@ -35,7 +35,7 @@ class Memo:
                 if larger > 1.5 * self._bytes:
                     self._bytes, self._table = larger, None
             if self._table is None:
-                entry = 1 + self._key_words + self.digits
+                entry = 1 + self.key_words + self.digits
                 self._table, self._stored = np.zeros((max(2, self._bytes // (8 * entry)), entry), np.int64), 0
             return self._table if digits == self.digits else None
 
@@ -58,6 +58,10 @@ class RememberingTree(Tree):
 
     def begin(self, starts: Ints, stop: int, rows: int, digits: int = 1, most: int = DIGIT) -> Walk:
         return super().begin(starts, stop, rows, max(digits, self.memo.digits if self.memo else 1), most)
+
+    def keep_memo_apart(self) -> None:
+        if self.memo:
+            self.memo = Memo(self.memo.key_words, FIRST_BYTES)
 
     def advance(self, walk: Walk, nodes: int) -> int:
         if self.memo is None or walk.stop < self.depth:

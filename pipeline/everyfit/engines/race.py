@@ -26,6 +26,7 @@ class Finish(NamedTuple):
 
 def _turns(engine: Searching, code: Bytes, meter: Meter) -> Iterator[Finish | None]:
     tree = engine.listing_tree(code)
+    tree.keep_memo_apart()
     walk = tree.begin(ROOT, tree.depth, rows=1)
     while True:
         if tree.run_slice(walk, meter) == FINISHED or walk.cursor[FOUND]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from everyfit.budget import Meter, StoppedError
 from everyfit.engines.engine import Request
-from everyfit.engines.memo import FIRST_BYTES, LatestMemo, Memo, RememberingTree
+from everyfit.engines.memo import LatestMemo, Memo, RememberingTree
 from everyfit.engines.sampling import sample
 from everyfit.engines.scan import Scan, beyond_bitboards, frontier_cost, scan_orders
 from everyfit.engines.searching import Searching
@@ -120,7 +120,8 @@ class Search(Searching):
         if super().beats(work) or len(self.problem.layout.touching) or self._work_with_memo > 8 * work:
             return super().beats(work)
         tree = self._plain_tree(self.pose(self.targets.examples(Meter())[0]))
-        tree.memo = Memo(self.scan.words + 1, FIRST_BYTES)  # of its own, so that --memory changes no choice
+        tree.memo = self._new_memo()
+        tree.keep_memo_apart()
         with suppress(StoppedError):
             tree.count(ROOT, Meter(most=int(min(work / self.targets.size / 16, 3 * QUICK_SEARCH) / tree.node_work)))
             return True

@@ -35,6 +35,9 @@ class Tree(ABC):
     def advance(self, walk: Walk, nodes: int) -> int:
         """Call the kernel."""
 
+    def keep_memo_apart(self) -> None:  # noqa: B027
+        """Make its nodes depend neither on the budget of memory nor on other searches, so that they can decide."""
+
     def begin(self, starts: Ints, stop: int, rows: int, digits: int = 1, most: int = DIGIT) -> Walk:
         return Walk(
             starts=np.ascontiguousarray(starts),

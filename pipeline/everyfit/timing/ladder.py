@@ -38,6 +38,8 @@ def climb(ladder: Ladder, repeats: Repeats) -> Iterator[Measurement]:
     for goal in GOALS:
         answers = {}
         for engine, prune, cores in product(ladder.engines, (False, True), ("one", "all")):
+            if engine == "fewest" and not prune:
+                continue  # it has no flood fill
             job = ladder.job.but(engine=engine, prune=prune, limit=1 if goal == "first" else None)
             row = Measurement(section="ladder", workload=ladder.name, title=ladder.title, method=engine)
             row, slow = row.but(goal=goal, prune=prune, cores=cores), ladder.slow.get((engine, goal))

@@ -16,7 +16,8 @@ MARKS = (
 )
 LADDER = (
     "Each method counts the same work: the first solution of every target, and then all. `pieces` takes the "
-    "pieces in order and tries each everywhere. `search` fills the first empty cell. `sweep` shares its work "
+    "pieces in order and tries each everywhere. `search` fills the first empty cell, and `fewest` the "
+    "one with the fewest placements left. `sweep` shares its work "
     "between targets. `--no-prune` turns the flood fill off. For edges, `search` goes row by row and `auto` "
     "picks its order of cells.",
     "Times and Nodes are for the whole work. Visited is the exact number of nodes that one core went "

@@ -76,7 +76,7 @@ def ladders(report: Report) -> dict[str, Table]:
 def savings(report: Report) -> Table:
     heads = ["Work", "Engine", *(f"{goal.title()}: {what}" for goal in GOALS for what in ("nodes", "time"))]
     rungs, lines = _rungs(report), []
-    for title, engine in dict.fromkeys((row.title, row.method) for row in rungs.values()):
+    for title, engine in dict.fromkeys((row.title, row.method) for row in rungs.values() if not row.prune):
         pairs = [[rungs[title, goal, engine, prune, "one"] for prune in (False, True)] for goal in GOALS]
         cells = [ratio(plain, pruned, nodes) for plain, pruned in pairs for nodes in (True, False)]
         lines.append([title, f"`{engine}`", *cells])

@@ -23,7 +23,7 @@ Y_PENTOMINO: Document = {
     "pieces": {"Y": {"shape": "####/.#..", "count": 45}},
 }
 DOMINOES: Document = {"kind": "packing", "board": "14x14", "pieces": {"D": {"shape": "##", "count": 98}}}
-ENGINES = ("pieces", "search", "sweep")
+ENGINES = ("pieces", "search", "fewest", "sweep")
 
 
 class BenchSize(NamedTuple):
@@ -59,7 +59,7 @@ def ladders(size: BenchSize) -> list[Ladder]:
         dates, days = _job("calendar", where={"month": "Apr", "day": 8}), "8 April"
         boards, tiles, brief = 50, EDGES._replace(inner_colours=6), Slow(1, _slices(1), _slices(1))
         calendar = {("pieces", "first"): brief._replace(targets=2), ("pieces", "all"): brief}
-        calendar["search", "all"] = Slow(3)
+        calendar["search", "all"] = calendar["fewest", "all"] = Slow(3)
         pentominoes = {("pieces", "first"): brief, ("pieces", "all"): brief}
     else:
         dates, days = _job("calendar"), "all dates"
@@ -68,6 +68,7 @@ def ladders(size: BenchSize) -> list[Ladder]:
             ("pieces", "first"): Slow(4, _slices(5), _slices(5)),
             ("pieces", "all"): Slow(1, _slices(6), _slices(20)),
             ("search", "all"): Slow(16),
+            ("fewest", "all"): Slow(16),
         }
         pentominoes = {
             ("pieces", "first"): Slow(1, _slices(20), _slices(6)),
