@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from everyfit import bears, edges
-    from everyfit.api.benchmarks import bench
     from everyfit.api.counts import count
     from everyfit.api.designs import design
     from everyfit.api.hints import Hint, hint
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from everyfit.api.stored import Run
     from everyfit.errors import EveryfitError, IncompleteRunWarning, InputError
     from everyfit.runner.estimating import Estimate
+    from everyfit.timing.bench import bench
     from everyfit.views.solution import Solution
 
 __version__ = "0.2.0"
@@ -48,7 +48,6 @@ __all__ = [
 
 # Numba and pandas take longer to import than most commands take to run, so each name loads on first use.
 _HOMES = {
-    "api.benchmarks": ["bench"],
     "api.counts": ["count"],
     "api.designs": ["design"],
     "api.hints": ["Hint", "hint"],
@@ -60,6 +59,7 @@ _HOMES = {
     "api.stored": ["Run"],
     "errors": ["EveryfitError", "IncompleteRunWarning", "InputError"],
     "runner.estimating": ["Estimate"],
+    "timing.bench": ["bench"],
     "views.solution": ["Solution"],
 }
 

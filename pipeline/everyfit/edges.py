@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from everyfit.arguments import checked
 from everyfit.errors import InputError, plural
 from everyfit.kinds.edges.compile import CompiledEdges
+from everyfit.kinds.edges.look import tile_board
 from everyfit.kinds.edges.puzzle import SIDES, Edges, parse_edges, turned
-from everyfit.looks.plain import tile_board
 from everyfit.model.job import Job, Options
 from everyfit.queries.solutions import stream
 from everyfit.queries.solver import Solver

@@ -61,7 +61,7 @@ def good_calls(folder):
     "wrong", [object(), 2.5, b"bytes", [object()], {"key": object()}], ids=lambda v: type(v).__name__
 )
 def test_any_argument_of_the_wrong_type_gets_input_error(tmp_path, monkeypatch, wrong):
-    monkeypatch.setattr("everyfit.api.benchmarks.run_bench", None)  # a miss must fail, and not measure for minutes
+    monkeypatch.setattr("everyfit.timing.bench.run_bench", None)  # a miss must fail, and not measure for minutes
     calls = good_calls(tmp_path)
     public = [getattr(module, name) for module in (everyfit, bears, edges) for name in module.__all__]
     assert set(filter(inspect.isfunction, public)) <= set(calls)

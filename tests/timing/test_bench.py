@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 
 import everyfit
-from everyfit.api import benchmarks
 from everyfit.timing import folder
 from everyfit.timing.records import agree
 
@@ -18,7 +17,7 @@ from everyfit.timing.records import agree
 def measuring(monkeypatch, made_up):
     """The reports that the next measurements give. Measuring with none left fails the test."""
     reports = []
-    monkeypatch.setattr(benchmarks, "run_bench", lambda *_: reports.pop(0))
+    monkeypatch.setattr("everyfit.timing.bench.run_bench", lambda *_: reports.pop(0))
     return reports
 
 
@@ -150,6 +149,6 @@ def test_compare_names_different_nodes(cli, earlier, tmp_path, measuring, made_u
 
 def test_disagreement_fails_and_keeps_the_earlier_report(cli, earlier, monkeypatch):
     before = contents(earlier)
-    monkeypatch.setattr(benchmarks, "run_bench", lambda *_: agree("soma", {"search": 1, "sweep": 2}))
+    monkeypatch.setattr("everyfit.timing.bench.run_bench", lambda *_: agree("soma", {"search": 1, "sweep": 2}))
     status, _, err = cli("bench", "--out", earlier, "--overwrite")
     assert status == 1 and "search gives 1; sweep gives 2" in err and contents(earlier) == before

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from everyfit.api.benchmarks import Bench
 from everyfit.timing import folder
+from everyfit.timing.bench import Bench
 
 
 def test_neither_a_colon_nor_litter_harms_a_report(made_up, tmp_path, monkeypatch):

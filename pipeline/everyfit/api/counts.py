@@ -60,6 +60,6 @@ def count(
     if estimate:
         return estimating.estimate(solver, settings)
     solutions = count_job(solver, settings).solutions
-    if not solutions and (doubts := job.puzzle.likely_causes()):
-        log.info("No solution. %s", " ".join(doubts))
+    if not solutions and (causes := job.puzzle.likely_causes()):
+        log.info("No solution. %s", " ".join(causes))
     return solutions

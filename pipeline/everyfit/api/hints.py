@@ -14,6 +14,7 @@ from everyfit.inputs.placed import GivenPiece, read_placed
 from everyfit.kinds.placements import Placements
 from everyfit.looks.plain import grid
 from everyfit.looks.symbols import symbols
+from everyfit.model.board import on_board
 from everyfit.model.job import Job
 from everyfit.queries.solutions import any_solution
 from everyfit.queries.solver import solver_with
@@ -70,7 +71,8 @@ def _hint(puzzle: PathLike, when: When, placed: PathLike | None, options: Keywor
     remaining = count_job(solver, settings).solutions
 
     def first(pieces: Sequence[GivenPiece]) -> Solution | None:
-        return any_solution(solver_with(job.but(limit=1), pieces, memory))
+        found = any_solution(solver_with(job.but(limit=1), pieces, memory))
+        return Solution._of(found) if found else None
 
     placements = solver.compiled
     assert isinstance(placements, Placements)
@@ -88,7 +90,7 @@ def _hint(puzzle: PathLike, when: When, placed: PathLike | None, options: Keywor
         )
     if (solution := first([])) is None:
         batch = solver.targets.batch(0, 1, solver.budget.meter())
-        board = Solution(job.puzzle, job.puzzle.labels(batch.codes[0]), int(batch.ids[0]), 0, {})
+        board = Solution(placements.puzzle, job.puzzle.labels(batch.codes[0]), int(batch.ids[0]), 0, {})
         return Hint(
             0,
             None,
@@ -98,22 +100,22 @@ def _hint(puzzle: PathLike, when: When, placed: PathLike | None, options: Keywor
         )
     # One piece is enough if any will do. Otherwise keep all that can be kept, in the order they are read.
     for wrong in reversed(pieces):
-        kept = [lying for lying in pieces if lying != wrong]
+        kept = [given for given in pieces if given != wrong]
         if found := first(kept):
             solution = found
             break
     else:
         kept = []
-        for lying in pieces:
-            if found := first([*kept, lying]):
-                solution, kept = found, [*kept, lying]
-    names = tuple(lying.name for lying in pieces if lying not in kept)
+        for given in pieces:
+            if found := first([*kept, given]):
+                solution, kept = found, [*kept, given]
+    names = tuple(given.name for given in pieces if given not in kept)
     message = f"Dead end: 0 solutions remain. Take back {' and '.join(_called(job, name) for name in names)}."
     return Hint(0, None, names, _reveal(solution, kept, 0, placements)[0], message)
 
 
 def _called(job: Job, name: str) -> str:
-    symbol = symbols(job.puzzle)[0][name]
+    symbol = symbols(on_board(job.puzzle))[0][name]
     return f"piece {name}" + (f" ({symbol} in the grid)" if symbol != name else "")
 
 
@@ -129,17 +131,17 @@ def _reveal(
         {placed.cells: (name, placed) for name, placed in solution.pieces.items()},
     )
     owners, chosen, added = dict(puzzle.columns), list(pieces), None
-    for cells in sorted(by_cells.keys() - {lying.cells for lying in pieces})[:more]:
+    for cells in sorted(by_cells.keys() - {given.cells for given in pieces})[:more]:
         alike = next(shape.pieces for shape in puzzle.shapes if owners[by_cells[cells][0]] in shape.pieces)
         added = next(
-            name for name, piece in puzzle.columns if piece in alike and all(name != lying.name for lying in chosen)
+            name for name, piece in puzzle.columns if piece in alike and all(name != given.name for given in chosen)
         )
         chosen.append(GivenPiece(added, owners[added], cells))
     shown = {}
-    for lying in chosen:
-        found = by_cells[lying.cells][1].placement_id
-        form = placements.forms.index((lying.piece, placements.forms[placements.form[found]][1]))
-        shown[lying.name] = placements.describe(
+    for given in chosen:
+        found = by_cells[given.cells][1].placement_id
+        form = placements.forms.index((given.piece, placements.forms[placements.form[found]][1]))
+        shown[given.name] = placements.describe(
             int(placements.find(np.array([form], np.int32), placements.corner[[found]])[0])
         )
     return replace(solution, pieces=shown), added

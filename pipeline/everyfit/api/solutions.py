@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Iterator
-from typing import Unpack
+from typing import Unpack, cast
 
 from everyfit.api.options import Keywords, When, load, narrow
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
 from everyfit.inputs.library import PathLike
 from everyfit.model.job import Job
+from everyfit.model.solution import Arrangement
 from everyfit.queries.solutions import any_solution, stream
 from everyfit.queries.solver import Solver
 from everyfit.views.solution import Solution, presenter
@@ -20,7 +21,8 @@ log = logging.getLogger("everyfit")
 def iter_solutions(puzzle: PathLike, when: When = None, **options: Unpack[Keywords]) -> Iterator[Solution]:
     """The solutions in the order of a run's table, found as they are asked for and stored nowhere."""
     job, settings = load(puzzle, options)
-    return stream(Solver(narrow(job, when).seeded(), settings.memory_bytes))
+    solver = Solver(narrow(job, when).seeded(), settings.memory_bytes)
+    return cast(Iterator[Solution], stream(solver, holder=Solution))
 
 
 @checked
@@ -48,10 +50,10 @@ def solve(
         log.info("%s", " ".join(["No solution.", *job.puzzle.likely_causes()]))
     elif taken := [f"{name} {solution.labels[name]}" for name in job.unsettled()]:
         log.info("Several targets are chosen. The first with such a solution has %s.", " and ".join(taken))
-    return solution and show(solution)
+    return show(solution) if solution else None
 
 
-def _solve(job: Job, index: int | None, memory: int) -> Solution | None:
+def _solve(job: Job, index: int | None, memory: int) -> Arrangement | None:
     if index is None:
         return any_solution(Solver(job.seeded().but(limit=1), memory))
     if not 0 <= index < 2**62:

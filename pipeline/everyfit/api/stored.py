@@ -105,4 +105,4 @@ class Run:
                 f"That row is no solution of the run in {self.path}. Each run numbers its own placements, so give "
                 "a row to the run that it came from."
             )
-        return solution
+        return Solution._of(solution)

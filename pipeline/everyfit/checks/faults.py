@@ -10,10 +10,7 @@ import pyarrow as pa
 
 from everyfit.checks.repeats import RepeatFinder
 from everyfit.errors import EveryfitError, InputError, plural
-from everyfit.kinds.packing.groups import target_ids
-from everyfit.kinds.packing.puzzle import Packing
 from everyfit.model.tables import Numbers
-from everyfit.rules.rule import label_positions
 from everyfit.store.damage import part_faults, record_faults, strays
 from everyfit.store.parquet import UNREADABLE, open_parquet, read_parquet
 from everyfit.store.reading import Stored
@@ -82,8 +79,6 @@ class _Checker:
         self.run, self.rules, self.repeats = run, run.rules, RepeatFinder(run.rules.shapes, run.job.options.distinct)
         self.targets = self.solutions = 0
         self.last_id = -1
-        puzzle = run.puzzle
-        self.wanted = target_ids(puzzle.groups, run.job.options.where) if isinstance(puzzle, Packing) else None
 
     def faults(self) -> Iterator[str]:
         record, options = self.run.record, self.run.job.options
@@ -148,21 +143,11 @@ class _Checker:
             yield f"{part.path} cannot be read as a part of its table ({str(error)[:80].strip()})."
 
     def _target_faults(self, part: Part, targets: Any) -> Iterator[str]:
-        ids, puzzle, options = targets["target_id"].to_numpy(), self.run.puzzle, self.run.job.options
+        ids, options = targets["target_id"].to_numpy(), self.run.job.options
         if (np.diff(ids, prepend=self.last_id) <= 0).any():
             yield f"{part.path}: a target is repeated or out of order."
         self.targets, self.last_id = self.targets + len(ids), int(ids.max(initial=self.last_id))
-        agrees = True
-        if isinstance(puzzle, Packing) and self.wanted is not None:
-            numbers = np.zeros(len(ids), np.int64)
-            for group in puzzle.groups:
-                numbers = numbers * len(group.labels) + label_positions(
-                    targets[group.name], group.numbers or list(group.labels)
-                )
-            agrees = bool((numbers == ids).all() and np.isin(ids, self.wanted).all())
-        elif options.boards:
-            agrees = targets["board"].to_pylist() == list(options.boards[ids[0] : ids[-1] + 1])
-        if not agrees:
+        if not self.rules.are_asked_for(targets, options):
             yield f"{part.path}: the targets' labels are not those of the job."
         counts, limit = targets["solutions"].to_numpy(), options.limit or np.inf
         if (counts > limit).any() or (targets["exhausted"].to_numpy() != (counts < limit)).any():
@@ -181,7 +166,7 @@ class _Checker:
             rows["solution_index"].to_numpy() != expected,
         )
         counts += np.bincount(target, minlength=len(counts))
-        pieces = [rows[f"piece_{name}"].to_numpy().astype(np.int64) for name, _ in puzzle.columns]
+        pieces = [rows[name].to_numpy().astype(np.int64) for name in puzzle.solution_columns]
         placements = len(self.rules.masks)
         yield (
             "name a placement that does not exist",

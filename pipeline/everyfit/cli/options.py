@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
+from everyfit.engine_names import ENGINES
+
 TARGETS, BOARDS, TILES, METHOD, MACHINE = (
     "Targets",
     "Boards, for bears and other terrain puzzles",
@@ -76,7 +78,11 @@ Border = Annotated[str | None, Option(metavar="LABEL", help="What the outside mu
 
 Engine = Annotated[
     str | None,
-    Option(metavar="NAME", help="auto (the default), sweep, search, fewest or pieces.", rich_help_panel=METHOD),
+    Option(
+        metavar="NAME",
+        help=f"auto (the default), {', '.join(ENGINES[1:-1])} or {ENGINES[-1]}.",
+        rich_help_panel=METHOD,
+    ),
 ]
 NoPrune = Annotated[bool | None, Option("--no-prune", help="Search without the flood fill.", rich_help_panel=METHOD)]
 

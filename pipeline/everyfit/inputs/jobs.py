@@ -12,6 +12,7 @@ import numpy as np
 
 from everyfit import limits
 from everyfit.documents import Document, choose, fold, tidy_keys, validate
+from everyfit.engine_names import ENGINES
 from everyfit.errors import InputError, option
 from everyfit.inputs.library import PathLike, beside, load_puzzle, locate, read_document
 from everyfit.inputs.when import parse_where, where_pairs
@@ -21,7 +22,6 @@ from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.model.job import Job, Options
 from everyfit.model.puzzle import Puzzle
 
-ENGINES = ("auto", "sweep", "search", "fewest", "pieces")
 SOURCES = ("board", "boards", "random", "all_boards")
 RULES = ("match", "border")  # of tiles; they become part of the puzzle
 SETTINGS = (

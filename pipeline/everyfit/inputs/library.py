@@ -9,7 +9,7 @@ from everyfit.documents import Document, fold, read_toml, tidy_keys
 from everyfit.errors import InputError, option, suggest
 from everyfit.inputs.typed import plain_document
 from everyfit.kinds.edges.tilefile import read_tiles, tiles_document
-from everyfit.kinds.table import KEYS, parse_puzzle
+from everyfit.kinds.table import file_keys, parse_puzzle
 from everyfit.model.puzzle import Puzzle
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -37,7 +37,7 @@ def read_document(path: Path) -> Document:
 def load_puzzle(document: Document, path: Path, flip: bool, rules: Document) -> Puzzle:
     """The puzzle in a file's document, with all that it refers to read in. `rules` for tiles override the file's."""
     try:
-        document = {"name": path.stem} | tidy_keys(document, KEYS, "the puzzle")
+        document = {"name": path.stem} | tidy_keys(document, file_keys(), "the puzzle")
         if rules and "tiles" not in document:
             raise InputError(f"{option(next(iter(rules)))} is for puzzles of tiles, such as butterflies.")
         if isinstance(tiles := document.get("tiles"), str):

@@ -15,8 +15,8 @@ from everyfit.inputs.library import PathLike
 from everyfit.inputs.when import parse_where
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.looks.symbols import EMPTY, symbols
+from everyfit.model.board import BoardPuzzle, on_board
 from everyfit.model.job import Job
-from everyfit.model.puzzle import Puzzle
 
 BLANKS = (".", "x", "")
 log = logging.getLogger("everyfit")
@@ -37,7 +37,7 @@ def read_placed(source: PathLike, job: Job, or_today: bool = False) -> tuple[Job
     """
     is_text = isinstance(source, str) and "\n" in source
     text, name = (str(source), "the grid") if is_text else (read_text(Path(source).expanduser()), os.fspath(source))
-    puzzle = job.puzzle
+    puzzle = on_board(job.puzzle)
     try:
         words = _read_grid(text, puzzle)
         if isinstance(puzzle, Packing) and puzzle.groups:
@@ -47,7 +47,7 @@ def read_placed(source: PathLike, job: Job, or_today: bool = False) -> tuple[Job
         raise InputError(f"In {name}: {error}") from None
 
 
-def _read_grid(text: str, puzzle: Puzzle) -> dict[int, str]:
+def _read_grid(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
     """The word on each cell of the board's box. Lines above the grid, such as its heading, are passed over."""
     layers, height, cols = puzzle.board.box
     if "\n+--" in text:  # a printed board of tiles, whose numbers stand in the middle of each
@@ -75,12 +75,12 @@ def _read_grid(text: str, puzzle: Puzzle) -> dict[int, str]:
     return grid
 
 
-def _looks_like_row(words: list[str], puzzle: Puzzle) -> bool:
+def _looks_like_row(words: list[str], puzzle: BoardPuzzle) -> bool:
     known = {fold(word) for pair in symbols(puzzle)[0].items() for word in pair} | {EMPTY, ".", "x"}
     return 2 * sum(fold(word) in known for word in words) > len(words)
 
 
-def _is_open(word: str, label: str, words: dict[int, str], puzzle: Puzzle) -> bool:
+def _is_open(word: str, label: str, words: dict[int, str], puzzle: BoardPuzzle) -> bool:
     if (name := _piece_named(word, puzzle)) is None:
         return fold(word).strip("[]") in (*BLANKS, fold(label))
     # An 8 on day 8 is the label if piece 8 has no use for the cell.
@@ -116,10 +116,10 @@ def _choose_target(puzzle: Packing, words: dict[int, str], job: Job, or_today: b
 
 
 def _open_cells(job: Job) -> dict[int, str]:
-    return job.puzzle.open_cells({name: labels[0] for name, labels in job.options.where.items()})
+    return on_board(job.puzzle).open_cells({name: labels[0] for name, labels in job.options.where.items()})
 
 
-def _piece_named(word: str, puzzle: Puzzle) -> str | None:
+def _piece_named(word: str, puzzle: BoardPuzzle) -> str | None:
     """The name of a column, or of a piece that has copies."""
     names = {piece.name: piece.name for piece in puzzle.pieces} | {name: name for name, _ in puzzle.columns}
     names = {symbol: name for name, symbol in symbols(puzzle)[0].items()} | names
@@ -127,7 +127,7 @@ def _piece_named(word: str, puzzle: Puzzle) -> str | None:
     return matches.pop() if len(matches) == 1 else None
 
 
-def _where(puzzle: Puzzle, cell: int) -> str:
+def _where(puzzle: BoardPuzzle, cell: int) -> str:
     layer, row, col = puzzle.board.point(cell)
     return f"layer {layer + 1}, " * (puzzle.board.box[0] > 1) + f"row {row + 1}, column {col + 1}"
 
@@ -140,17 +140,17 @@ class Drawn(NamedTuple):
     labels: list[int]  # further cells where the word, such as 7, is the cell's own label and may be just that
 
 
-def _find_pieces(puzzle: Puzzle, words: dict[int, str], open_cells: dict[int, str]) -> list[GivenPiece]:
+def _find_pieces(puzzle: BoardPuzzle, words: dict[int, str], open_cells: dict[int, str]) -> list[GivenPiece]:
     """A word that names a piece must have its shape, unless the grid is in letters or digits of the user's own."""
     owners = dict(puzzle.columns) | {piece.name: index for index, piece in enumerate(puzzle.pieces)}
     found = _sort_words(puzzle, words, open_cells)
     own_letters = any(key not in owners for key in found)
-    lying: list[GivenPiece] = []
+    given: list[GivenPiece] = []
     by_shape: list[tuple[Drawn, InputError | None]] = []
     for key, drawn in found.items():
         try:
             if key in owners:
-                lying += _by_name(puzzle, key, owners[key], drawn, set(found), open_cells)
+                given += _by_name(puzzle, key, owners[key], drawn, set(found), open_cells)
             else:
                 by_shape.append((drawn, None))
         except InputError as error:
@@ -159,13 +159,13 @@ def _find_pieces(puzzle: Puzzle, words: dict[int, str], open_cells: dict[int, st
             by_shape.append((drawn, error))
     for drawn, fault in sorted(by_shape, key=lambda pair: pair[1] is not None):
         try:
-            lying += _by_shape(puzzle, drawn, lying, open_cells)
+            given += _by_shape(puzzle, drawn, given, open_cells)
         except InputError as error:
             raise fault or error from None
-    return sorted(lying, key=lambda each: each.cells)
+    return sorted(given, key=lambda each: each.cells)
 
 
-def _sort_words(puzzle: Puzzle, words: dict[int, str], open_cells: dict[int, str]) -> dict[str, Drawn]:
+def _sort_words(puzzle: BoardPuzzle, words: dict[int, str], open_cells: dict[int, str]) -> dict[str, Drawn]:
     """What is not an empty cell, by the name of its piece, or by itself if it names none."""
     board = puzzle.board
     labels = {cell: re.sub(r"^.*:", "", word) for cell, word in zip(board.cells, board.words.values(), strict=True)}
@@ -196,7 +196,7 @@ def _sort_words(puzzle: Puzzle, words: dict[int, str], open_cells: dict[int, str
 
 
 def _by_name(
-    puzzle: Puzzle, name: str, index: int, drawn: Drawn, named: set[str], open_cells: dict[int, str]
+    puzzle: BoardPuzzle, name: str, index: int, drawn: Drawn, named: set[str], open_cells: dict[int, str]
 ) -> list[GivenPiece]:
     piece = puzzle.pieces[index]
     cells = drawn.cells + drawn.labels * bool(len(drawn.cells) % len(piece.form))
@@ -206,19 +206,21 @@ def _by_name(
         if len(copies) > len(names):
             raise InputError(f"there are more of {name} than the puzzle's {piece.count}.")
     found = [GivenPiece(name, index, tuple(sorted(cells))) for name, cells in zip(names, copies, strict=False)]
-    for lying in found:
-        _check_piece(puzzle, lying, open_cells)
+    for given in found:
+        _check_piece(puzzle, given, open_cells)
     return found
 
 
-def _by_shape(puzzle: Puzzle, drawn: Drawn, lying: list[GivenPiece], open_cells: dict[int, str]) -> list[GivenPiece]:
+def _by_shape(
+    puzzle: BoardPuzzle, drawn: Drawn, given: list[GivenPiece], open_cells: dict[int, str]
+) -> list[GivenPiece]:
     """Wooden pieces have no names. One letter may stand for several that do not touch, as a colour does."""
     whole = drawn.cells + [cell for cell in drawn.labels if cell not in open_cells]
     parts = next(([cells] for cells in (whole, drawn.cells) if _fitting(puzzle, cells)), _apart(puzzle, drawn.cells))
     found: list[GivenPiece] = []
     for cells in parts:
         what, fitting = f"{drawn.word!r} at {_where(puzzle, min(cells))}", _fitting(puzzle, cells)
-        taken = {each.name for each in lying + found}
+        taken = {each.name for each in given + found}
         spare = [(name, index) for name, index in puzzle.columns if index in fitting and name not in taken]
         if not fitting:
             advice = " ".join([suggest(drawn.word, (name for name, _ in puzzle.columns)), *puzzle.likely_causes()])
@@ -239,11 +241,11 @@ def _by_shape(puzzle: Puzzle, drawn: Drawn, lying: list[GivenPiece], open_cells:
     return found
 
 
-def _apart(puzzle: Puzzle, cells: list[int]) -> list[list[int]]:
+def _apart(puzzle: BoardPuzzle, cells: list[int]) -> list[list[int]]:
     return [list(map(puzzle.board.cell, island)) for island in islands(map(puzzle.board.point, cells))]
 
 
-def _fitting(puzzle: Puzzle, cells: Iterable[int]) -> list[int]:
+def _fitting(puzzle: BoardPuzzle, cells: Iterable[int]) -> list[int]:
     """The pieces that can have this outline."""
     outline = to_form((puzzle.board.point(cell), ()) for cell in cells)
     return [
@@ -253,25 +255,25 @@ def _fitting(puzzle: Puzzle, cells: Iterable[int]) -> list[int]:
     ]
 
 
-def _check_piece(puzzle: Puzzle, lying: GivenPiece, open_cells: dict[int, str]) -> None:
-    symbol, piece = symbols(puzzle)[0][lying.name], puzzle.pieces[lying.piece]
-    name = f"piece {lying.name}" + (f" ({symbol})" if symbol != lying.name else "")
-    for cell in lying.cells:
+def _check_piece(puzzle: BoardPuzzle, given: GivenPiece, open_cells: dict[int, str]) -> None:
+    symbol, piece = symbols(puzzle)[0][given.name], puzzle.pieces[given.piece]
+    name = f"piece {given.name}" + (f" ({symbol})" if symbol != given.name else "")
+    for cell in given.cells:
         if cell in open_cells:
             raise InputError(
                 f"{name} covers {open_cells[cell]}, which is part of the date or target and must stay open."
             )
         if cell not in puzzle.board.cells:
             raise InputError(f"{name} is off the board at {_where(puzzle, cell)}.")
-    fitting = _fitting(puzzle, lying.cells)
-    if lying.piece not in fitting:
+    fitting = _fitting(puzzle, given.cells)
+    if given.piece not in fitting:
         shape = f"is that of {puzzle.pieces[fitting[0]].name}" if fitting else "is no piece"
         notes = (
-            [f"It has {plural(len(lying.cells), 'cell')} and needs {len(piece.form)}."]
-            if len(lying.cells) != len(piece.form)
+            [f"It has {plural(len(given.cells), 'cell')} and needs {len(piece.form)}."]
+            if len(given.cells) != len(piece.form)
             else puzzle.likely_causes()
         )
         notes += [f"Tell copies that touch apart as {', '.join(piece.copies[:2])}."] * (piece.count > 1)
         raise InputError(
-            " ".join([f"the shape drawn for {name} from {_where(puzzle, lying.cells[0])} {shape}.", *notes])
+            " ".join([f"the shape drawn for {name} from {_where(puzzle, given.cells[0])} {shape}.", *notes])
         )

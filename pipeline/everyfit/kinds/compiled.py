@@ -1,10 +1,10 @@
 """What a puzzle of any kind compiles to, and the way back from placements to what users see."""
 
-import importlib
 from abc import ABC, abstractmethod
 from typing import Any
 
 from everyfit.budget import Budget
+from everyfit.kinds.table import module_of
 from everyfit.model.job import Job
 from everyfit.model.solution import Placed
 from everyfit.problems.problem import Problem
@@ -40,5 +40,5 @@ class Compiled(ABC):
 
 
 def compile_job(job: Job) -> Compiled:
-    compiled: Compiled = importlib.import_module(f"everyfit.kinds.{job.puzzle.kind}.compile").COMPILED(job)
+    compiled: Compiled = module_of(job.puzzle.kind, "compile").COMPILED(job)
     return compiled

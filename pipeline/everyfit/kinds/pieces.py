@@ -10,7 +10,7 @@ from everyfit.documents import choose, validate
 from everyfit.errors import InputError
 from everyfit.grids.drawing import parse_drawing
 from everyfit.grids.geometry import to_form
-from everyfit.model.puzzle import Piece, Puzzle
+from everyfit.model.board import BoardPuzzle, Piece
 
 SETS = {
     "trominoes": {"I3": "###", "V3": "##/#."},
@@ -76,7 +76,7 @@ def parse_pieces(
     return tuple(pieces)
 
 
-def restrictions(puzzle: Puzzle) -> list[str]:
+def restrictions(puzzle: BoardPuzzle) -> list[str]:
     """Sentences on the settings that keep some piece from a form it could otherwise take."""
     held: dict[str, list[str]] = {}
     for piece, forms in zip(puzzle.pieces, puzzle.forms, strict=True):

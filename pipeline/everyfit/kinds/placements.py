@@ -1,19 +1,21 @@
 """Pieces on a board as a problem: the items are the board's cells and then the shapes."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from everyfit import limits
 from everyfit.errors import InputError
+from everyfit.grids.geometry import Motion
 from everyfit.kinds.compiled import Compiled
-from everyfit.kinds.geometry import find_symmetries, lay_out
+from everyfit.kinds.geometry import lay_out, moved_points
+from everyfit.model.board import BoardPuzzle
 from everyfit.model.job import Job
 from everyfit.model.solution import Placed
 from everyfit.problems.matrix import Matrix
-from everyfit.problems.problem import Problem
+from everyfit.problems.problem import Problem, Symmetries
 from everyfit_kernels.jit import Flags, Ints
 from everyfit_kernels.moves import slide
 from everyfit_kernels.rows import Columns, arrange
@@ -24,6 +26,8 @@ class Placements(Compiled):
 
     Of pieces that have one shape, searches place only the first, as often as there are such pieces.
     """
+
+    puzzle: BoardPuzzle
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
@@ -65,9 +69,41 @@ class Placements(Compiled):
         rows = np.column_stack([number[self.cells], cells + self.shape])
         bounds = np.array([1] * cells + [shape.copies for shape in puzzle.shapes], np.int32)
         matrix = Matrix.of_rows(len(bounds), cells, rows)
-        return Problem(
-            matrix, bounds, bounds, self.searched, lay_out(puzzle), find_symmetries=partial(find_symmetries, self)
-        )
+        return Problem(matrix, bounds, bounds, self.searched, lay_out(puzzle), find_symmetries=self._symmetries)
+
+    def _symmetries(self) -> Symmetries:
+        """The board's turns and reflections that keep its optional cells and map the set of pieces onto itself."""
+        found = [(np.arange(self.problem.cells, dtype=np.int32), np.arange(len(self), dtype=np.int32))]
+        for motion in self.puzzle.motions[1:]:
+            if (image := self._image(motion)) and not any(all(map(np.array_equal, image, other)) for other in found):
+                found.append(image)
+        return Symmetries(*map(np.array, zip(*found, strict=True)))
+
+    def _image(self, motion: Motion) -> tuple[Ints, Ints] | None:
+        """Where a motion takes each cell and each placement, if it is a symmetry. Only searched placements move."""
+        puzzle, problem, board = self.puzzle, self.problem, self.puzzle.board
+        points = np.array(list(board.words))
+        moved = moved_points(points, motion) + points.min(axis=0)
+        strides = np.array([board.box[1] * board.box[2], board.box[2], 1])
+        if (moved >= board.box).any() or not np.array_equal(np.sort(moved @ strides), board.cells):
+            return None
+        cells = np.searchsorted(board.cells, moved @ strides).astype(np.int32)
+        if (problem.lower[cells] != problem.lower[: problem.cells]).any():
+            return None
+        shapes = {frozenset(puzzle.forms[shape.pieces[0]]): at for at, shape in enumerate(puzzle.shapes)}
+        number = {form: index for index, form in enumerate(self.forms)}
+        forms = np.arange(len(number), dtype=np.int32)
+        for bounds, shape in zip(problem.copies, puzzle.shapes, strict=True):
+            images = {form: puzzle.moved(form, motion) for form in puzzle.forms[shape.pieces[0]]} if bounds[1] else {}
+            other = shapes.get(frozenset(images.values()))
+            if images and (other is None or problem.copies[other] != bounds):
+                return None
+            for form, image in images.items():
+                forms[number[shape.pieces[0], form]] = number[puzzle.shapes[other or 0].pieces[0], image]
+        where = np.vstack([moved, np.full(3, board.volume)])
+        corners = np.minimum.reduce([where[column] for column in problem.matrix.covers.T]) @ strides
+        moves = self.searched & (problem.upper[problem.cells + self.shape] > 0)
+        return cells, np.where(moves, self.find(forms[self.form], corners), np.arange(len(moves), dtype=np.int32))
 
     def __len__(self) -> int:
         return len(self.form)

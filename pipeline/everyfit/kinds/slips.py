@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from everyfit.errors import InputError, plural
-from everyfit.model.puzzle import Puzzle
+from everyfit.model.board import BoardPuzzle
 
 AS_GAP = "Only '.' is a gap: draw '.' in its place."
 
 
-def check_area(puzzle: Puzzle, labelled: Collection[int] = (), uncovered: int = 0) -> None:
+def check_area(puzzle: BoardPuzzle, labelled: Collection[int] = (), uncovered: int = 0) -> None:
     """`labelled` are the cells of the groups, of which a target leaves some `uncovered`."""
     area, cells = sum(shape.copies * shape.area for shape in puzzle.shapes), len(puzzle.board.words)
     if excess := area - (cells - uncovered):
@@ -24,7 +24,7 @@ def check_area(puzzle: Puzzle, labelled: Collection[int] = (), uncovered: int = 
         )
 
 
-def ignored_colours(puzzle: Puzzle, labelled: Collection[int]) -> list[str]:
+def ignored_colours(puzzle: BoardPuzzle, labelled: Collection[int]) -> list[str]:
     """A warning if the drawings tell cells apart, which packing does not."""
     board = _unlisted(puzzle, labelled)
     colours = set(_mixed(puzzle))
@@ -38,13 +38,13 @@ def ignored_colours(puzzle: Puzzle, labelled: Collection[int]) -> list[str]:
     ]
 
 
-def _unlisted(puzzle: Puzzle, labelled: Collection[int]) -> Counter[str]:
+def _unlisted(puzzle: BoardPuzzle, labelled: Collection[int]) -> Counter[str]:
     """The words on the board's cells that are in no group."""
     board = puzzle.board
     return Counter(word for cell, word in zip(board.cells, board.words.values(), strict=True) if cell not in labelled)
 
 
-def _mixed(puzzle: Puzzle) -> Counter[str]:
+def _mixed(puzzle: BoardPuzzle) -> Counter[str]:
     """The area that each word has in the pieces that are drawn with several, unless they are marks."""
     pieces = [p for p in puzzle.pieces if len(set(p.drawn)) > 1 and not any(mark for _, mark in p.form)]
     return Counter(word for piece in pieces for word in piece.drawn * piece.count)
@@ -55,7 +55,7 @@ def _listed(words: list[str]) -> str:
     return ", ".join([*others, last, "..."]) if words[6:] else f"{', '.join(others)} and {last}" if others else last
 
 
-def _causes(puzzle: Puzzle, board: Counter[str], excess: int) -> Iterator[str]:
+def _causes(puzzle: BoardPuzzle, board: Counter[str], excess: int) -> Iterator[str]:
     """Those whose mend gives exactly the right area come first."""
     mixed, cells = _mixed(puzzle), len(puzzle.board.words)
     labels = [word for word, uses in board.items() if uses == 1 and word != "#"]
@@ -90,7 +90,7 @@ def _causes(puzzle: Puzzle, board: Counter[str], excess: int) -> Iterator[str]:
     yield f"That is {plural(excess, 'cell')} too many. To choose among the pieces, use `design`."
 
 
-def _piece_causes(puzzle: Puzzle, excess: int) -> Iterator[str]:
+def _piece_causes(puzzle: BoardPuzzle, excess: int) -> Iterator[str]:
     pieces, areas = puzzle.pieces, Counter(len(piece.form) for piece in puzzle.pieces)
     usual, most = areas.most_common(1)[0]
     for piece in pieces:

@@ -1,40 +1,49 @@
-"""The painter for each kind of puzzle."""
+"""The kinds of puzzle. Each is a package with the modules `puzzle`, `compile`, `rule` and `look`.
 
-from collections.abc import Callable
-from typing import Any
+A module loads when it is first asked for, since compiling needs numba and a rule needs pyarrow.
+"""
+
+import importlib
+from collections.abc import Sequence
+from functools import cache
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from everyfit.documents import Document, choose
 from everyfit.errors import InputError
-from everyfit.kinds.edges.look import EdgesPainter
-from everyfit.kinds.edges.puzzle import EdgesFile, parse_edges
-from everyfit.kinds.packing.look import PackingPainter
-from everyfit.kinds.packing.puzzle import PackingFile, parse_packing
-from everyfit.kinds.terrain.look import TerrainPainter
-from everyfit.kinds.terrain.puzzle import TerrainFile, parse_terrain
-from everyfit.looks.painter import Painter
 from everyfit.model.puzzle import Puzzle
 
-PAINTERS: dict[str, Callable[[Any], Painter[Any]]] = {
-    "packing": PackingPainter,
-    "terrain": TerrainPainter,
-    "edges": EdgesPainter,
-}
+if TYPE_CHECKING:
+    from everyfit.looks.painter import Painter
+    from everyfit.rules.rule import Rule
+
+KINDS = ("packing", "terrain", "edges")
 
 
-def painter_for(puzzle: Puzzle) -> Painter[Any]:
-    return PAINTERS[puzzle.kind](puzzle)
+@cache
+def module_of(kind: str, name: str) -> ModuleType:
+    return importlib.import_module(f"everyfit.kinds.{kind}.{name}")
 
 
-KINDS: dict[str, Callable[[Document], Puzzle]] = {
-    "packing": parse_packing,
-    "terrain": parse_terrain,
-    "edges": parse_edges,
-}
-KEYS = dict.fromkeys(key for file in (PackingFile, TerrainFile, EdgesFile) for key in file.__struct_fields__)
+def file_keys() -> list[str]:
+    """Those that a puzzle file of some kind may have."""
+    return list(dict.fromkeys(key for kind in KINDS for key in module_of(kind, "puzzle").FILE.__struct_fields__))
 
 
 def parse_puzzle(document: Document) -> Puzzle:
     """From a plain document, such as a run holds. It logs nothing."""
     if "kind" not in document:
         raise InputError(f"The puzzle needs a `kind` at the top of its file: {', '.join(KINDS)}.")
-    return KINDS[choose(str(document["kind"]), KINDS, "kind")](document)
+    puzzle: Puzzle = module_of(choose(str(document["kind"]), KINDS, "kind"), "puzzle").PARSE(document)
+    return puzzle
+
+
+def rule_for(puzzle: Puzzle, placements: Sequence[dict[str, Any]]) -> "Rule":
+    """`placements` are the rows of that table."""
+    rule: Rule = module_of(puzzle.kind, "rule").RULE(puzzle, placements)
+    return rule
+
+
+def painter_for(puzzle: Puzzle) -> "Painter[Any]":
+    painter: Painter[Any] = module_of(puzzle.kind, "look").PAINTER(puzzle)
+    return painter

@@ -1,18 +1,21 @@
-"""What the pictures of all kinds of puzzle share: the tray, the pieces and the frame."""
+"""What the looks of all kinds of puzzle share: the grid of text, and a picture's tray, pieces and frame."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
 
 from everyfit.looks.colours import piece_colours
-from everyfit.looks.layout import lay_out
+from everyfit.looks.layout import PictureLayout, lay_out
 from everyfit.looks.outline import outline
+from everyfit.looks.plain import grid
+from everyfit.looks.terminal import Styled, coloured_grid, printed
 from everyfit.looks.text import FAINT, INK, escape, fitted
-from everyfit.model.puzzle import Labels, Puzzle
-from everyfit.model.solution import Placed
-from everyfit.views.solution import Solution
+from everyfit.model.board import BoardPuzzle
+from everyfit.model.puzzle import Labels
+from everyfit.model.solution import Arrangement, Placed
 
-Kind = TypeVar("Kind", bound=Puzzle)
+Kind = TypeVar("Kind", bound=BoardPuzzle)
 MARGIN, CAPTION = 10, 24
 TRAY, RIM = "#f3eee3", "#b9ae98"
 
@@ -31,8 +34,29 @@ class Painter(ABC, Generic[Kind]):
     size: ClassVar[int]  # of a cell
 
     def __init__(self, puzzle: Kind) -> None:
-        self.puzzle, self.layout = puzzle, lay_out(puzzle.board)
+        self.puzzle = puzzle
         self._pieces: dict[tuple[str, Placed, str], str] = {}
+
+    def board_text(self, solution: Arrangement) -> str:
+        return grid(solution)
+
+    def board_in_colour(self, solution: Arrangement) -> Iterable[Styled]:
+        return coloured_grid(solution)
+
+    def plain(self, solution: Arrangement) -> str:
+        return f"Solution for: {self.puzzle.heading(solution.labels)}:\n{self.board_text(solution)}"
+
+    def in_colour(self, solution: Arrangement) -> str:
+        return printed([(self.puzzle.title(solution.labels), "bold"), ("\n", ""), *self.board_in_colour(solution)])
+
+    @cached_property
+    def layout(self) -> PictureLayout:
+        return lay_out(self.puzzle.board)
+
+    @cached_property
+    def words(self) -> dict[int, str]:
+        """The word on each cell that has one."""
+        return {}
 
     @abstractmethod
     def beneath(self, labels: Labels, covered: set[int]) -> list[str]:
@@ -75,7 +99,7 @@ class Painter(ABC, Generic[Kind]):
             f'stroke-width="2"/>{captions}{key}'
         )
 
-    def fragments(self, solution: Solution) -> list[str]:
+    def fragments(self, solution: Arrangement) -> list[str]:
         """What goes between `frame` and the closing tag."""
         colours = piece_colours(solution)
         covered = {cell for placed in solution.pieces.values() for cell in placed.cells}
@@ -86,7 +110,7 @@ class Painter(ABC, Generic[Kind]):
             fragments.append(self._pieces[key])
         return fragments
 
-    def picture(self, solution: Solution) -> str:
+    def picture(self, solution: Arrangement) -> str:
         tag, _, tray = self.frame.partition(">")
         title = f"<title>{escape(self.puzzle.title(solution.labels))}</title>"
         return "\n".join([f"{tag}>", title, tray, *self.fragments(solution), "</svg>\n"])

@@ -1,15 +1,14 @@
 """What stands for each piece in a plain grid."""
 
-from everyfit.kinds.edges.puzzle import Edges
-from everyfit.model.puzzle import Puzzle
+from everyfit.model.board import BoardPuzzle
 
 EMPTY = "_"
 
 
-def symbols(puzzle: Puzzle) -> tuple[dict[str, str], str]:
+def symbols(puzzle: BoardPuzzle) -> tuple[dict[str, str], str]:
     """What stands for each piece, and for a cell that is open or off the board."""
     names = [name for name, _ in puzzle.columns]
-    if len(names) > 10 or isinstance(puzzle, Edges):
+    if len(names) > 10 or not puzzle.numbers_pieces:
         return {name: name for name in names}, "."
     if any(name.isdecimal() for name in names):  # a digit must not name one piece and stand for another
         return {name: name for name in names}, "." if "X" in names else "X"

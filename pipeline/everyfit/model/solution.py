@@ -1,6 +1,9 @@
 """A solution as plain data."""
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from everyfit.model.board import BoardPuzzle
 
 
 class Placed(NamedTuple):
@@ -12,3 +15,14 @@ class Placed(NamedTuple):
     flipped: bool | None
     cells: tuple[int, ...]
     marks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """Pieces on a target's board: all of them, or for a hint some. Users get it as a `Solution`."""
+
+    _puzzle: BoardPuzzle  # hidden from users
+    labels: dict[str, str | int]
+    target_id: int = field(compare=False)
+    solution_index: int = field(compare=False)
+    pieces: dict[str, Placed]  # by the name of the piece's column, without `piece_`

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from everyfit.model.board import BoardPuzzle, on_board
 from everyfit.model.puzzle import Category, Codes, Column, Puzzle
 
 Numbers = NDArray[Any]
@@ -70,7 +71,7 @@ def solutions(
         else column.repeat(repeats)
         for name, column in puzzle.label_columns(codes[some]).items()
     }
-    columns = {f"piece_{name}": column for (name, _), column in zip(puzzle.columns, pieces, strict=True)}
+    columns = dict(zip(puzzle.solution_columns, pieces, strict=True))
     return table({"target_id": ids[some].repeat(repeats), **labels, "solution_index": indices, **columns})
 
 
@@ -95,7 +96,7 @@ def targets(
     return table(columns, nullable=("nodes", "seconds"))
 
 
-def placements(puzzle: Puzzle, form: Numbers, corner: Numbers, cells: Numbers) -> Any:
+def placements(puzzle: BoardPuzzle, form: Numbers, corner: Numbers, cells: Numbers) -> Any:
     """`form` counts through the forms of all pieces, and `cells` is padded with -1."""
     forms = [(piece, way, shown) for piece, ways in enumerate(puzzle.forms) for shown, way in ways.items()]
     flat = puzzle.board.box[0] == 1
@@ -147,12 +148,12 @@ def designs(pieces: Sequence[str], figures: Sequence[Sequence[int]]) -> Any:
 
 
 def empty(name: str, puzzle: Puzzle) -> Any:
-    none, codes = np.zeros(0, np.int64), np.zeros((0, len(puzzle.board.cells)), np.uint8)
+    none, codes = np.zeros(0, np.int64), puzzle.no_codes
     small = none.astype(np.int32)
     return {
-        "solutions": lambda: solutions(puzzle, none, codes, none, none, [small] * len(puzzle.columns)),
+        "solutions": lambda: solutions(puzzle, none, codes, none, none, [small] * len(puzzle.solution_columns)),
         "targets": lambda: targets(puzzle, none, codes, none, None, None),
-        "placements": lambda: placements(puzzle, small, small, small.reshape(0, 1)),
+        "placements": lambda: placements(on_board(puzzle), small, small, small.reshape(0, 1)),
         "timings": lambda: timings(0, "", {}),
         "designs": lambda: designs([], []),
     }[name]()

@@ -67,6 +67,9 @@ class Designer:
         """For each shape, the most that any of the sets has."""
         return [max(sum(chosen[piece] for piece in shape.pieces) for chosen in sets) for shape in self.pool.shapes]
 
+    def names(self, sets: Sequence[PieceSet]) -> list[str]:
+        return [set_name(self.pool, chosen) for chosen in sets]
+
     def families(self) -> Iterator[tuple[int, int]]:
         """Runs of sets that are to share a graph."""
         start, most = 0, self._copies(self.sets[:1])

@@ -6,18 +6,20 @@ from functools import cache
 import numpy as np
 
 from everyfit.engines.choose import find_one
+from everyfit.model.board import on_board
+from everyfit.model.solution import Arrangement
 from everyfit.problems.targets import Batch
 from everyfit.queries.listing import ListedRows, Listing
 from everyfit.queries.plan import target_spans
 from everyfit.queries.solver import Solver
-from everyfit.views.solution import Solution
 
 
 class _Reader:
-    def __init__(self, solver: Solver) -> None:
-        self.puzzle, self.describe = solver.job.puzzle, cache(solver.compiled.describe)
+    def __init__(self, solver: Solver, holder: type[Arrangement] = Arrangement) -> None:
+        self.holder = holder
+        self.puzzle, self.describe = on_board(solver.job.puzzle), cache(solver.compiled.describe)
 
-    def solutions(self, batch: Batch, rows: ListedRows, first: int = 0) -> Iterator[Solution]:
+    def solutions(self, batch: Batch, rows: ListedRows, first: int = 0) -> Iterator[Arrangement]:
         puzzle, targets = self.puzzle, np.arange(len(batch.ids)).repeat(rows.repeats)
         last, labels = -1, {}
         for row in np.flatnonzero(rows.indices >= first):
@@ -26,19 +28,19 @@ class _Reader:
             pieces = {
                 name: self.describe(int(ids[row])) for (name, _), ids in zip(puzzle.columns, rows.columns, strict=True)
             }
-            yield Solution(puzzle, dict(labels), int(batch.ids[last]), int(rows.indices[row]), pieces)
+            yield self.holder(puzzle, dict(labels), int(batch.ids[last]), int(rows.indices[row]), pieces)
 
 
-def stream(solver: Solver, first: int = 0) -> Iterator[Solution]:
-    """Each target's solutions from number `first` on."""
-    reader, meter = _Reader(solver), solver.budget.meter()
+def stream(solver: Solver, first: int = 0, holder: type[Arrangement] = Arrangement) -> Iterator[Arrangement]:
+    """Each target's solutions from number `first` on. Making them as a subclass saves copying each."""
+    reader, meter = _Reader(solver, holder), solver.budget.meter()
     for span in target_spans(solver):
         batch = solver.targets.batch(span.start, span.stop, meter)
         for rows in Listing(solver, batch, None, meter, eager=True):
             yield from reader.solutions(batch, rows, first)
 
 
-def any_solution(solver: Solver) -> Solution | None:
+def any_solution(solver: Solver) -> Arrangement | None:
     """The one that is found soonest, which is always the same. The job should have a limit of 1."""
     if solver.targets.size > 1 or solver.request.engine == "sweep":
         return next(stream(solver), None)

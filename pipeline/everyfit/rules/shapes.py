@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations, product
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 
-from everyfit.kinds.edges.puzzle import Edges
-from everyfit.model.puzzle import Piece, Puzzle
+from everyfit.model.board import BoardPuzzle, Piece
 from everyfit.model.tables import Numbers
 
 # Each point with its marks: none, a terrain mark, or a tile's four labels.
@@ -31,12 +30,11 @@ class Way(NamedTuple):
         return frozenset(zip(map(tuple, moved.tolist()), turned, strict=True))
 
 
-def ways(puzzle: Puzzle) -> list[Way]:
+def ways(puzzle: BoardPuzzle, flips: Sequence[bool]) -> list[Way]:
     """The first leaves everything as it is."""
     if puzzle.board.box[0] > 1:
         axes = product(permutations(range(3)), product((1, -1), repeat=3))
         return [Way(np.diag(signs)[list(order)], None, None) for order, signs in axes]
-    flips = [False] if isinstance(puzzle, Edges) else [False, True]
     power = np.linalg.matrix_power
     return [Way(power(TURN, turns) @ power(MIRROR, flip), turns, flip) for flip in flips for turns in range(4)]
 
@@ -50,8 +48,10 @@ def _may(piece: Piece, way: Way) -> bool:
 class Shapes:
     """The placements table, taken apart. Rows that cannot be read at all are `wrong`, and cover nothing."""
 
-    def __init__(self, puzzle: Puzzle, rows: Sequence[dict[str, Any]]) -> None:
-        self.puzzle, self.ways = puzzle, ways(puzzle)
+    flips: ClassVar[Sequence[bool]] = (False, True)
+
+    def __init__(self, puzzle: BoardPuzzle, rows: Sequence[dict[str, Any]]) -> None:
+        self.puzzle, self.ways = puzzle, ways(puzzle, self.flips)
         self.forms = {
             piece.name: {way.move(frozenset(piece.form), to=(0, 0, 0)): None for way in self.ways if _may(piece, way)}
             for piece in puzzle.pieces
@@ -70,14 +70,12 @@ class Shapes:
         for at in self.wrong:
             self.looks[at] = frozenset()
 
+    def marks(self, row: dict[str, Any]) -> list[tuple[str, ...]]:
+        """What a row shows on each of its cells."""
+        return [(mark,) * bool(mark) for mark in row["marks"] or [""] * len(row["cells"])]
+
     def _look(self, row: dict[str, Any]) -> Look:
-        cells, marks = row["cells"], row["marks"]
-        shown = (
-            [tuple(marks)]
-            if isinstance(self.puzzle, Edges)
-            else [(mark,) * bool(mark) for mark in marks or [""] * len(cells)]
-        )
-        return frozenset(zip(map(self.puzzle.board.point, cells), shown, strict=False))
+        return frozenset(zip(map(self.puzzle.board.point, row["cells"]), self.marks(row), strict=False))
 
     def _is_true(self, row: dict[str, Any], look: Look) -> bool:
         corner = row["layer"], row["row"], row["col"]

@@ -9,14 +9,14 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import everyfit
 from everyfit.errors import EveryfitError, option
 from everyfit.queries.solver import Solver
-from everyfit.runner.pool import Result
 from everyfit.runner.remote import Ticket, forget, mismatch, perform
 
+Result = TypeVar("Result")
 log = logging.getLogger("everyfit")
 CONNECT_SECONDS, WORKER_SECONDS, ANSWER_SECONDS, POLL_SECONDS = 4, 20, 30, 0.5
 TASKS_PER_THREAD = 2  # that are out at a time, which bounds the results that the client holds

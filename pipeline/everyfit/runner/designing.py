@@ -1,6 +1,5 @@
 """One task of a design run."""
 
-from everyfit.kinds.packing.pools import set_name
 from everyfit.model import tables
 from everyfit.queries.design import Designer
 from everyfit.runner.stopwatch import Stopwatch
@@ -17,7 +16,7 @@ def design_task(solver: Designer, task: Task) -> Done:
     watch.found("search", meter.nodes, min(solutions, 2**63 - 1))
     with Parts(task.index, task.work) as parts:
         with watch.stage("write"):
-            parts.write("designs", tables.designs([set_name(solver.pool, chosen) for chosen in sets], figures))
+            parts.write("designs", tables.designs(solver.names(sets), figures))
             parts.close("designs")
         parts.write("timings", tables.timings(task.index, watch.worker, watch.stages))
     return Done(Receipt(task.index, parts.parts, Tally(solutions)), parts.files)

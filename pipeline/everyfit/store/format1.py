@@ -7,8 +7,6 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from everyfit.kinds.packing.groups import target_ids
-from everyfit.kinds.packing.puzzle import Packing
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.store.parquet import UNREADABLE, open_parquet
 from everyfit.store.records import CLOSING, RUN_FILE, Receipt, Record, Tally, part_path, total
@@ -59,7 +57,7 @@ def _agreed(folder: Path, record: Record, receipt: Receipt) -> Receipt | None:
 def _are_asked_for(record: Record, targets: Any) -> bool:
     puzzle, options = record.stated_job.puzzle, record.stated_job.options
     ids, counts, limit = targets["target_id"].to_numpy(), targets["solutions"].to_numpy(), options.limit or np.inf
-    chosen = not isinstance(puzzle, Packing) or np.isin(ids, target_ids(puzzle.groups, options.where)).all()
+    chosen = isinstance(puzzle, Terrain) or np.isin(ids, puzzle.target_ids(options.where)).all()
     return bool(chosen and (targets["exhausted"].to_numpy() == (counts != limit)).all())
 
 
@@ -86,7 +84,7 @@ def total_faults(record: Record, receipts: dict[int, Receipt]) -> Iterator[str]:
         census = len(puzzle.grounds) ** len(puzzle.board.cells)
         targets = census if options.all_boards else options.random or len(options.boards)
     else:
-        targets = len(target_ids(puzzle.groups, options.where)) if isinstance(puzzle, Packing) else 1
+        targets = len(puzzle.target_ids(options.where))
     listed = targets if options.all_boards or record.command == "design" else tally.targets
     if not record.examined == targets == listed or record.solutions != tally.solutions:
         yield f"{RUN_FILE} is damaged: its numbers of targets and solutions are not those of the tables."

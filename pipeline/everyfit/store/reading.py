@@ -11,19 +11,17 @@ import pyarrow as pa
 
 from everyfit.errors import EveryfitError, InputError
 from everyfit.inputs.when import parse_where
-from everyfit.kinds.packing.groups import target_ids
-from everyfit.kinds.packing.puzzle import Packing
+from everyfit.kinds.table import rule_for
 from everyfit.kinds.terrain.boardfile import board_text
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.model import tables
-from everyfit.model.solution import Placed
+from everyfit.model.board import on_board
+from everyfit.model.solution import Arrangement, Placed
 from everyfit.model.tables import Numbers
 from everyfit.rules.rule import Rule
-from everyfit.rules.shapes import Shapes
 from everyfit.store.damage import MENDING, read_receipts
 from everyfit.store.parquet import open_parquet
 from everyfit.store.records import TABLES_OF, Part, read_record
-from everyfit.views.solution import Solution
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,7 +33,7 @@ class Stored:
     def __init__(self, path: Path) -> None:
         self.path, self.record = path, read_record(path)
         self.receipts, self.job = read_receipts(path, self.record), self.record.stated_job
-        self.puzzle, self.tables = self.job.puzzle, TABLES_OF[self.record.command]
+        self.puzzle, self.tables = on_board(self.job.puzzle), TABLES_OF[self.record.command]
         self._checked: set[tuple[str, int, int]] = set()
 
     def batches(self, table: str, ids: Numbers | None = None, columns: list[str] | None = None) -> Iterator[Any]:
@@ -94,16 +92,16 @@ class Stored:
                 for rows in self.batches("targets", columns=["target_id", "board"])
             ]
             chosen.append(np.concatenate([np.zeros(0, np.int64), *found]))
-        if (where := parse_where(puzzle, labels)) and isinstance(puzzle, Packing):
+        if where := parse_where(puzzle, labels):
             for name, held in self.job.options.where.items():
                 if not set(where.get(name, held)) & set(held):
                     raise InputError(f"This run has only {name} {', '.join(held)}, and not {', '.join(where[name])}.")
-            chosen.append(target_ids(puzzle.groups, where))
+            chosen.append(puzzle.target_ids(where))
         return np.intersect1d(chosen[0], chosen[-1]) if chosen else None
 
     @cached_property
     def rules(self) -> Rule:
-        return Rule(Shapes(self.puzzle, [row for batch in self.batches("placements") for row in batch.to_pylist()]))
+        return rule_for(self.puzzle, [row for batch in self.batches("placements") for row in batch.to_pylist()])
 
     @cached_property
     def placed(self) -> list[Placed]:
@@ -120,7 +118,7 @@ class Stored:
             for row in rows
         ]
 
-    def solution(self, row: Mapping[str, Any]) -> Solution:
+    def solution(self, row: Mapping[str, Any]) -> Arrangement:
         puzzle = self.puzzle
         try:
             labels = {
@@ -131,11 +129,11 @@ class Stored:
             if not all(0 <= each < len(self.placed) for each in ids.values()):
                 raise IndexError("it names a placement that this run does not have")
             pieces = {name: self.placed[each] for name, each in ids.items()}
-            return Solution(puzzle, labels, int(row["target_id"]), int(row["solution_index"]), pieces)
+            return Arrangement(puzzle, labels, int(row["target_id"]), int(row["solution_index"]), pieces)
         except (KeyError, IndexError, TypeError, ValueError, OverflowError) as error:
             raise InputError(f"That is not a whole row of this run's solutions ({error}).") from None
 
-    def first_solutions(self, limit: int | None, ids: Numbers | None = None) -> Iterator[Solution]:
+    def first_solutions(self, limit: int | None, ids: Numbers | None = None) -> Iterator[Arrangement]:
         """Up to `limit` solutions of each target."""
         for rows in self.batches("solutions", ids):
             wanted = rows if limit is None else rows.filter(rows["solution_index"].to_numpy() < limit)

@@ -1,13 +1,19 @@
 """Pictures of edge-matching puzzles."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import cycle
+
+from rich.cells import cell_len
 
 from everyfit.kinds.edges.puzzle import Edges
-from everyfit.looks.colours import edge_colours
+from everyfit.looks.colours import PALETTE
 from everyfit.looks.painter import RIM, Painter
+from everyfit.looks.plain import pad
+from everyfit.looks.terminal import Styled
 from everyfit.looks.text import INK, fitted
 from everyfit.model.puzzle import Labels
-from everyfit.model.solution import Placed
+from everyfit.model.solution import Arrangement, Placed
 
 REACH, LABEL_AT = 46, 34  # from a tile's centre to its edge, and to its labels
 # North, east, south and west: the way to the edge, and the quarter of the tile that it owns.
@@ -19,12 +25,57 @@ SIDES = (
 )
 
 
+def edge_colours(puzzle: Edges) -> dict[str, str]:
+    """Labels that may meet share a colour, so a solved board shows whole diamonds."""
+    partners: dict[str, list[str]] = {label: [] for piece in puzzle.pieces for label in piece.form[0][1]}
+    for label, other in puzzle.pairs:
+        partners[label].append(other)
+    colours: dict[str, str] = {}
+    palette = cycle(PALETTE)
+    for first in sorted(partners):
+        if first not in colours:
+            colour, family = next(palette), [first]
+            for label in family:
+                if label not in colours:
+                    colours[label] = colour
+                    family += partners[label]
+    return colours
+
+
+def tile_board(rows: int, cols: int, tiles: Mapping[int, tuple[str, Sequence[str]]]) -> str:
+    """`tiles` has the number and the four labels of the tile on each cell that has one."""
+    label = max((cell_len(side) for _, sides in tiles.values() for side in sides), default=1)
+    number = max((cell_len(name) for name, _ in tiles.values()), default=1)
+    width = 2 * label + number + 4
+    lines = [rule := "+" + ("-" * width + "+") * cols]
+    for row in range(rows):
+        shown = [tiles.get(row * cols + col, ("", ("",) * 4)) for col in range(cols)]
+        for line in (
+            [north for _, (north, _, _, _) in shown],
+            [
+                f"{pad(west, label)} {pad(name, number, True)} {' ' * (label - cell_len(east))}{east}"
+                for name, (_, east, _, west) in shown
+            ],
+            [south for _, (_, _, south, _) in shown],
+        ):
+            lines.append("|" + "".join(pad(text, width, centred=True) + "|" for text in line))
+        lines.append(rule)
+    return "\n".join(lines)
+
+
 class EdgesPainter(Painter[Edges]):
     size = 96
 
     @cached_property
     def _colours(self) -> dict[str, str]:
         return edge_colours(self.puzzle)
+
+    def board_text(self, solution: Arrangement) -> str:
+        tiles = {placed.cells[0]: (name, placed.marks) for name, placed in solution.pieces.items()}
+        return tile_board(*self.puzzle.board.box[1:], tiles)
+
+    def board_in_colour(self, solution: Arrangement) -> Iterable[Styled]:
+        return [(self.board_text(solution), "")]
 
     def beneath(self, labels: Labels, covered: set[int]) -> list[str]:
         dashed = f'class="empty" rx="6" fill="none" stroke="{RIM}" stroke-dasharray="3 3"'
@@ -47,3 +98,6 @@ class EdgesPainter(Painter[Edges]):
             + fitted(name, 0, 0, (1.7 * radius, radius + 2), 13, ' font-weight="bold"')
             + "</g>"
         )
+
+
+PAINTER = EdgesPainter

@@ -11,14 +11,14 @@ from everyfit.documents import Document, choose, fold, validate
 from everyfit.errors import InputError, option, plural
 from everyfit.grids.drawing import parse_drawing
 from everyfit.grids.geometry import TURNS, Form, Motion
-from everyfit.model.puzzle import Piece, Puzzle, PuzzleFile
+from everyfit.model.board import BoardFile, BoardPuzzle, Piece
 
 Label = TypeVar("Label")
 SIDES = ((0, -1, 0), (0, 0, 1), (0, 1, 0), (0, 0, -1))  # north, east, south, west
 MINUS = "-\u2212\u2013"  # as typed, and as word processors set it
 
 
-class EdgesFile(PuzzleFile):
+class EdgesFile(BoardFile):
     tiles: list[str | list[str | int]] | dict[str, str | list[str | int]]
     match: str | list[str | list[str | int]] = "same"
     border: str | int | None = None
@@ -30,10 +30,11 @@ def turned(sides: Sequence[Label], turns: int) -> tuple[Label, ...]:
 
 
 @dataclass(frozen=True)
-class Edges(Puzzle):
+class Edges(BoardPuzzle):
     """A tile is a piece of one cell that shows its four labels."""
 
     kind: ClassVar[str] = "edges"
+    numbers_pieces: ClassVar[bool] = False
     pairs: frozenset[tuple[str, str]]  # in both orders
     border: str | None
 
@@ -177,3 +178,6 @@ def parse_edges(document: Document) -> Edges:
     pairs = _parse_pairs(file.match, {label for piece in pieces for label in piece.form[0][1]})
     border = None if file.border is None else str(file.border).strip()
     return Edges(file.name, file.description, document, board, pieces, pairs, border)
+
+
+FILE, PARSE = EdgesFile, parse_edges

@@ -4,12 +4,9 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
-from numpy.typing import NDArray
 
 from everyfit import limits
 from everyfit.documents import fold
@@ -57,15 +54,6 @@ class Group:
 
 def unaccented(word: str) -> str:
     return "".join(letter for letter in unicodedata.normalize("NFD", fold(word)) if not unicodedata.combining(letter))
-
-
-def target_ids(groups: Sequence[Group], where: Mapping[str, Sequence[str]]) -> NDArray[np.int64]:
-    """Targets are numbered through all labels, the last group changing fastest."""
-    ids = np.zeros(1, np.int64)
-    for group in groups:
-        chosen = [group.labels.index(label) for label in where.get(group.name, group.labels)]
-        ids = (ids[:, None] * len(group.labels) + chosen).ravel()
-    return ids
 
 
 def parse_groups(given: Mapping[str, str | list[str | int]], board: Drawing) -> tuple[Group, ...]:

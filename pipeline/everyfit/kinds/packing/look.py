@@ -11,15 +11,6 @@ from everyfit.model.puzzle import Labels
 from everyfit.model.solution import Placed
 
 
-def cell_labels(puzzle: Packing) -> dict[int, str]:
-    """The word on each cell that has one."""
-    board = puzzle.board
-    drawn = {cell: word for cell, word in zip(board.cells, board.words.values(), strict=True) if word != "#"}
-    return drawn | {
-        cell: label for group in puzzle.groups for cell, label in zip(group.cells, group.labels, strict=True)
-    }
-
-
 def _name(name: str, island: list[Square], size: int) -> str:
     """A short name goes on the middle square, and a long one along the longest row."""
     if len(name) <= 4:
@@ -42,15 +33,19 @@ class PackingPainter(Painter[Packing]):
     size = 48
 
     @cached_property
-    def _words(self) -> dict[int, str]:
-        return cell_labels(self.puzzle)
+    def words(self) -> dict[int, str]:
+        board = self.puzzle.board
+        drawn = {cell: word for cell, word in zip(board.cells, board.words.values(), strict=True) if word != "#"}
+        return drawn | {
+            cell: label for group in self.puzzle.groups for cell, label in zip(group.cells, group.labels, strict=True)
+        }
 
     def beneath(self, labels: Labels, covered: set[int]) -> list[str]:
         wanted = self.puzzle.open_cells(labels)
         return [self._cell(cell, cell in wanted) for cell in self.layout.squares if cell not in covered]
 
     def _cell(self, cell: int, wanted: bool) -> str:
-        (x, y), word, half = self.corner(cell), self._words.get(cell), self.size // 2
+        (x, y), word, half = self.corner(cell), self.words.get(cell), self.size // 2
         kind, box, size, lettering = (
             ("open", f'fill="{INK}"', 17, ' fill="#fff" font-weight="bold"')
             if wanted
@@ -61,3 +56,6 @@ class PackingPainter(Painter[Packing]):
 
     def piece(self, name: str, placed: Placed, colour: str) -> str:
         return named_shape(name, [self.layout.squares[cell] for cell in placed.cells], colour, self.size)
+
+
+PAINTER = PackingPainter

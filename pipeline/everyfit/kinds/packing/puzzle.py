@@ -12,10 +12,11 @@ from everyfit.kinds.packing.calendar import MONTHS, WEEKDAYS, Calendar, Match, e
 from everyfit.kinds.packing.groups import Group, parse_groups
 from everyfit.kinds.pieces import parse_pieces, restrictions
 from everyfit.kinds.slips import check_area, ignored_colours
-from everyfit.model.puzzle import Category, Codes, Column, Labels, Puzzle, PuzzleFile
+from everyfit.model.board import BoardFile, BoardPuzzle
+from everyfit.model.puzzle import Category, Codes, Column, Labels
 
 
-class PackingFile(PuzzleFile):
+class PackingFile(BoardFile):
     pieces: str | list[str] | dict[str, Any]
     targets: dict[str, str | list[str | int]] = {}  # noqa: RUF012
     flip: bool = True
@@ -23,7 +24,7 @@ class PackingFile(PuzzleFile):
 
 
 @dataclass(frozen=True)
-class Packing(Puzzle):
+class Packing(BoardPuzzle):
     kind: ClassVar[str] = "packing"
     groups: tuple[Group, ...]
     calendar: Calendar | None
@@ -40,6 +41,10 @@ class Packing(Puzzle):
 
     def likely_causes(self) -> list[str]:
         return restrictions(self)
+
+    @property
+    def target_noun(self) -> str:
+        return "date" if self.calendar else "target"
 
     @property
     def choices(self) -> dict[str, list[str]]:
@@ -108,3 +113,6 @@ def parse_packing(document: Document) -> Packing:
     if file.first_weekday and not first:
         raise InputError(f"Unknown first_weekday {file.first_weekday!r}. {suggest(file.first_weekday, WEEKDAYS)}")
     return Packing(file.name, file.description, document, board, pieces, groups, find_calendar(groups, first))
+
+
+FILE, PARSE = PackingFile, parse_packing

@@ -1,9 +1,9 @@
 """Pictures of terrain puzzles. Pieces are frames, so the ground shows through them."""
 
 from functools import cached_property
+from itertools import cycle
 
 from everyfit.kinds.terrain.puzzle import Terrain
-from everyfit.looks.colours import ground_colours
 from everyfit.looks.painter import RIM, Painter
 from everyfit.looks.text import INK, fitted
 from everyfit.model.puzzle import Labels
@@ -22,6 +22,15 @@ FISH = (
 )
 ANIMALS = {("B", "land"): BEAR, ("F", "water"): FISH}
 KEY_LINE, KEY_WIDTH = 22, 90
+# Paler than any piece, since pieces are drawn over them.
+GROUNDS = {"land": "#E9E2B4", "water": "#BFE0F7", "occupied": "#F6F6F6"}
+TINTS = ("#FFF3C4", "#D5D5F5", "#CCDDAA", "#FFD9D9", "#C8F0EA", "#D6D6D6", "#F5D5B5", "#F0D5F0")
+
+
+def ground_colours(grounds: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    """By letter. Land and water look the part, whatever their letters."""
+    tints = cycle(TINTS)
+    return {letter: GROUNDS.get(name.lower()) or next(tints) for letter, name in grounds}
 
 
 class TerrainPainter(Painter[Terrain]):
@@ -71,3 +80,6 @@ class TerrainPainter(Painter[Terrain]):
             + fitted(name, x + 4 + width / 2, y + 12.5, (width - 4, 16), 13, ' font-weight="bold"')
             + "".join(self._mark(cell, mark) for cell, mark in zip(placed.cells, placed.marks, strict=True) if mark)
         )
+
+
+PAINTER = TerrainPainter

@@ -15,12 +15,13 @@ from everyfit.grids.drawing import parse_drawing
 from everyfit.grids.geometry import Form
 from everyfit.kinds.pieces import parse_pieces
 from everyfit.kinds.slips import check_area
-from everyfit.model.puzzle import Codes, Column, Labels, Puzzle, PuzzleFile
+from everyfit.model.board import BoardFile, BoardPuzzle
+from everyfit.model.puzzle import Codes, Column, Labels
 
 SEPARATORS = re.compile(r"""[\s,;/|'"\[\]]+""")
 
 
-class TerrainFile(PuzzleFile):
+class TerrainFile(BoardFile):
     grounds: str | dict[str, str]
     marks: dict[str, str | list[str]]
     pieces: dict[str, Any]
@@ -28,7 +29,7 @@ class TerrainFile(PuzzleFile):
 
 
 @dataclass(frozen=True)
-class Terrain(Puzzle):
+class Terrain(BoardPuzzle):
     kind: ClassVar[str] = "terrain"
     grounds: tuple[tuple[str, str], ...]  # letter, name
     marks: dict[str, str]  # the letters of the grounds that each may lie on
@@ -36,6 +37,10 @@ class Terrain(Puzzle):
     @property
     def letters(self) -> str:
         return "".join(letter for letter, _ in self.grounds)
+
+    @property
+    def target_noun(self) -> str:
+        return "board"
 
     def check_size(self) -> None:
         check_area(self)
@@ -110,3 +115,6 @@ def parse_terrain(document: Document) -> Terrain:
             f"Draw a terrain puzzle's board with '#' and '.' alone, and give its ground with {option('board')}."
         )
     return Terrain(file.name, file.description, document, board, pieces, grounds, marks)
+
+
+FILE, PARSE = TerrainFile, parse_terrain

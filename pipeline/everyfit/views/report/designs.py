@@ -11,7 +11,7 @@ from markupsafe import Markup
 from everyfit.kinds.packing.look import named_shape
 from everyfit.looks.colours import PALETTE
 from everyfit.looks.painter import opening
-from everyfit.model.puzzle import Piece, Puzzle
+from everyfit.model.board import BoardPuzzle, Piece
 from everyfit.store.reading import Stored
 from everyfit.views.report.counts import tally
 from everyfit.views.report.pictures import GALLERY_BYTES
@@ -37,7 +37,7 @@ def read_designs(run: Stored) -> Designs:
     return designs
 
 
-def pool_pictures(pool: Puzzle) -> list[tuple[Piece, Markup]]:
+def pool_pictures(pool: BoardPuzzle) -> list[tuple[Piece, Markup]]:
     pictures, room = [], GALLERY_BYTES
     for piece, colour in zip(pool.pieces, cycle(PALETTE)):
         step = max(col for (_, _, col), _ in piece.form) + 2

@@ -3,19 +3,11 @@
 import math
 
 from everyfit.errors import plural
-from everyfit.kinds.packing.puzzle import Packing
-from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.store.reading import Stored
 from everyfit.views.report.counts import Counts
 from everyfit.views.report.designs import Designs
 
 Z_95 = 1.96
-
-
-def target_noun(run: Stored) -> str:
-    if isinstance(run.puzzle, Terrain):
-        return "board"
-    return "date" if isinstance(run.puzzle, Packing) and run.puzzle.calendar else "target"
 
 
 def percent(share: float) -> str:
@@ -55,7 +47,7 @@ def interval(share: float, draws: int) -> tuple[float, float]:
 
 
 def run_figures(run: Stored, counts: Counts, solutions: int) -> list[tuple[str, str]]:
-    options, noun = run.job.options, target_noun(run)
+    options, noun = run.job.options, run.puzzle.target_noun
     bound = "≥ " if counts.cut or not run.record.complete else ""
     figures = [("Distinct solutions" if options.distinct else "Solutions", f"{bound}{solutions:,}")]
     if run.record.examined > 1:
@@ -71,7 +63,7 @@ def run_figures(run: Stored, counts: Counts, solutions: int) -> list[tuple[str, 
 
 
 def design_figures(run: Stored, designs: Designs) -> list[tuple[str, str]]:
-    noun, targets = target_noun(run), run.record.examined
+    noun, targets = run.puzzle.target_noun, run.record.examined
     return [
         ("Sets of pieces" if run.record.complete else "Sets so far", f"{designs.spread.total():,}"),
         (f"{noun}s".capitalize(), f"{targets:,}"),
@@ -81,7 +73,7 @@ def design_figures(run: Stored, designs: Designs) -> list[tuple[str, str]]:
 
 def cautions(run: Stored, counts: Counts | None) -> list[str]:
     """What a reader must know before trusting a figure."""
-    record, options, noun, said = run.record, run.job.options, target_noun(run), []
+    record, options, noun, said = run.record, run.job.options, run.puzzle.target_noun, []
     if not record.complete:
         done = sum(task >= 0 for task in run.receipts)
         said.append(
@@ -106,11 +98,12 @@ def cautions(run: Stored, counts: Counts | None) -> list[str]:
 def details(run: Stored) -> dict[str, str]:
     record, options = run.record, run.job.options
     layers, rows, cols = run.puzzle.board.box
+    mirrors = any(motion.mirrors for motion in run.puzzle.motions)
     flips = any(piece.flip for piece in run.puzzle.pieces)
     known = {
         "Puzzle": f"{run.puzzle.kind}, {plural(len(run.puzzle.columns), 'piece')} on "
         f"{plural(len(run.puzzle.board.cells), 'cell')} ({rows}x{cols}{f'x{layers}' * (layers > 1)})",
-        "Flipping": "off" * (layers == 1 and run.puzzle.kind != "edges" and not flips),
+        "Flipping": "off" * (layers == 1 and mirrors and not flips),
         "Where": "; ".join(f"{name} = {', '.join(labels)}" for name, labels in options.where.items()),
         "Boards": "all of them"
         if options.all_boards
@@ -118,7 +111,7 @@ def details(run: Stored) -> dict[str, str]:
         if options.random
         else f"{len(options.boards):,} given" * bool(options.boards),
         "Weights": ", ".join(f"{letter} {weight:g}" for letter, weight in options.weights.items()),
-        "Limit": f"{options.limit:,} for each {target_noun(run)}" if options.limit else "",
+        "Limit": f"{options.limit:,} for each {run.puzzle.target_noun}" if options.limit else "",
         "Engine": record.engine + ", without pruning" * (not options.prune),
         "Started": record.started,
         "Processor": record.processor,

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from everyfit.kinds.packing.look import cell_labels
-from everyfit.kinds.packing.puzzle import Packing
+from everyfit.kinds.table import painter_for
 from everyfit.looks.layout import lay_out
 from everyfit.looks.painter import opening
 from everyfit.looks.text import fitted
@@ -31,7 +30,7 @@ class PieceMaps:
         puzzle = run.puzzle
         self._layout = lay_out(puzzle.board)
         self.wide = self._layout.width > 10
-        words = cell_labels(puzzle) if isinstance(puzzle, Packing) else {}
+        words = painter_for(puzzle).words
         # Drawn once, and used by every map.
         self.labels = Markup(
             "".join(

@@ -8,9 +8,9 @@ from markupsafe import Markup
 
 from everyfit.kinds.table import painter_for
 from everyfit.looks.text import clean
-from everyfit.model.puzzle import Puzzle
+from everyfit.model.board import BoardPuzzle
+from everyfit.model.solution import Arrangement
 from everyfit.views.report.counts import Counts, Target
-from everyfit.views.solution import Solution
 
 # With the charting library, the counts and the maps of the pieces, these keep a page under 5 MB.
 ALBUM_BYTES, GALLERY_BYTES = 1_500_000, 1_200_000
@@ -18,11 +18,11 @@ EXAMPLES = 4  # of each sort of board
 
 
 class Figure(NamedTuple):
-    solution: Solution
+    solution: Arrangement
     svg: Markup
 
 
-def album(puzzle: Puzzle, solutions: Iterable[Solution]) -> tuple[dict[str, Any], dict[int, int]]:
+def album(puzzle: BoardPuzzle, solutions: Iterable[Arrangement]) -> tuple[dict[str, Any], dict[int, int]]:
     """Boards as lists of shared fragments, for the page's script; and the number of each target's board."""
     painter, room = painter_for(puzzle), ALBUM_BYTES
     fragments: dict[str, int] = {}
@@ -40,7 +40,7 @@ def album(puzzle: Puzzle, solutions: Iterable[Solution]) -> tuple[dict[str, Any]
     return {"frame": painter.frame, "fragments": list(fragments), "boards": boards}, numbers
 
 
-def gallery(puzzle: Puzzle, solutions: Iterable[Solution]) -> list[Figure]:
+def gallery(puzzle: BoardPuzzle, solutions: Iterable[Arrangement]) -> list[Figure]:
     painter, room, figures = painter_for(puzzle), GALLERY_BYTES, []
     for solution in solutions:
         svg = painter.picture(solution)

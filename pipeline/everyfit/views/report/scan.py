@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from everyfit.model.solution import Arrangement
 from everyfit.model.tables import Numbers
 from everyfit.store.reading import Stored
-from everyfit.views.solution import Solution
 
 
 def stored_solutions(run: Stored) -> int:
@@ -35,7 +35,7 @@ class TablePass:
                 self._kept.append(rows.take(wanted))
             self.solutions += len(rows)
 
-    def kept(self) -> Iterator[Solution]:
+    def kept(self) -> Iterator[Arrangement]:
         for rows in self._kept:
             for batch in rows.to_batches(1024):
                 yield from map(self._run.solution, batch.to_pylist())

@@ -7,6 +7,7 @@ import numpy as np
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.kinds.table import painter_for
 from everyfit.kinds.terrain.puzzle import Terrain
+from everyfit.model.solution import Arrangement
 from everyfit.store.reading import Stored
 from everyfit.views.report import charts, facts, pictures
 from everyfit.views.report.counts import Counts, read_counts
@@ -16,7 +17,6 @@ from everyfit.views.report.maps import PieceMaps
 from everyfit.views.report.scan import TablePass
 from everyfit.views.report.spread import bars
 from everyfit.views.report.timings import read_timings
-from everyfit.views.solution import Solution
 
 SAMPLES = 6  # solutions shown of a lone target
 PHONE_COLUMNS = 16
@@ -24,7 +24,7 @@ PHONE_COLUMNS = 16
 
 class Sections:
     def __init__(self, run: Stored) -> None:
-        self.run, self.noun = run, facts.target_noun(run)
+        self.run, self.noun = run, run.puzzle.target_noun
         self.shown: dict[str, Any] = {}  # for the templates
         self.charts: dict[str, Any] = {}  # by the id of the element that holds each
         self.explorer: dict[str, Any] | None = None  # for the page's script
@@ -96,7 +96,7 @@ class Sections:
         run, examples = self.run, pictures.examples(counts)
         targets = [target for listed in examples.values() for target in listed]
         scan = TablePass(run, np.array([target.id for target in targets], np.int64), 0)
-        bare = [Solution(run.puzzle, target.labels, target.id, 0, {}) for target in examples["No solution"]]
+        bare = [Arrangement(run.puzzle, target.labels, target.id, 0, {}) for target in examples["No solution"]]
         drawn = pictures.gallery(run.puzzle, [*scan.kept(), *bare])
         share, total = facts.solvable_share(run, counts), facts.examined(run, counts)
         self.shown.update(
@@ -111,6 +111,6 @@ class Sections:
     def _lone(self, counts: Counts) -> TablePass:
         run = self.run
         scan = TablePass(run, np.zeros(0, np.int64), SAMPLES)
-        bare = [Solution(run.puzzle, target.labels, target.id, 0, {}) for target in counts.unsolvable]
+        bare = [Arrangement(run.puzzle, target.labels, target.id, 0, {}) for target in counts.unsolvable]
         self.shown["samples"] = pictures.gallery(run.puzzle, [*scan.kept(), *bare])
         return scan

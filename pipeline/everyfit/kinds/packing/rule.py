@@ -1,0 +1,44 @@
+"""For `verify`: the cells that a target names stay open."""
+
+from typing import Any
+
+import numpy as np
+
+from everyfit.kinds.packing.groups import Group
+from everyfit.kinds.packing.puzzle import Packing
+from everyfit.model.job import Options
+from everyfit.model.puzzle import Labels
+from everyfit.model.tables import Numbers
+from everyfit.rules.rule import Rule
+
+
+def _positions(targets: Any, group: Group) -> Numbers:
+    """Where each target's label stands in the group, or -1."""
+    known = {label: at for at, label in enumerate(group.numbers or group.labels)}
+    return np.array([known.get(value, -1) for value in targets[group.name].to_pylist()], np.int64)
+
+
+class PackingRule(Rule):
+    puzzle: Packing
+
+    def knows(self, labels: Labels) -> bool:
+        return all(labels[group.name] in (group.numbers or group.labels) for group in self.puzzle.groups)
+
+    def are_asked_for(self, targets: Any, options: Options) -> bool:
+        ids, numbers, chosen = targets["target_id"].to_numpy(), np.zeros(len(targets), np.int64), True
+        for group in self.puzzle.groups:
+            positions = _positions(targets, group)
+            numbers = numbers * len(group.labels) + positions
+            wanted = [group.labels.index(label) for label in options.where.get(group.name, group.labels)]
+            chosen &= bool(np.isin(positions, wanted).all())
+        return chosen and bool((numbers == ids).all())
+
+    def painted(self, targets: Any) -> Numbers:
+        painted = super().painted(targets)
+        for group in self.puzzle.groups:
+            cells = np.array([self.puzzle.board.cells.index(cell) for cell in group.cells])
+            painted[np.arange(len(targets)), cells[_positions(targets, group)]] = 1
+        return painted
+
+
+RULE = PackingRule

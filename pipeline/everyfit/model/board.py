@@ -1,0 +1,126 @@
+"""What a puzzle of pieces on a board has."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+import msgspec
+
+from everyfit import limits
+from everyfit.errors import InputError
+from everyfit.grids.drawing import Drawing
+from everyfit.grids.geometry import FLAT_MOTIONS, SOLID_MOTIONS, Form, Motion, to_form
+from everyfit.model.puzzle import Labels, Puzzle
+
+
+class BoardFile(msgspec.Struct, kw_only=True):
+    """The keys that the file of every such puzzle has."""
+
+    kind: str
+    board: str
+    name: str = ""
+    description: str = ""
+    rotate: bool = True
+
+
+@dataclass(frozen=True)
+class Piece:
+    name: str
+    form: Form
+    count: int = 1
+    flip: bool = True
+    rotate: bool = True
+    drawn: tuple[str, ...] = field(default=(), compare=False)  # the word in each cell of its drawing
+
+    @property
+    def copies(self) -> list[str]:
+        return [self.name] if self.count == 1 else [f"{self.name}_{n + 1}" for n in range(self.count)]
+
+
+class Orientation(NamedTuple):
+    rotation: int | None
+    flipped: bool | None
+
+
+class Shape(NamedTuple):
+    """Pieces that cannot be told apart, by their position in the puzzle."""
+
+    pieces: list[int]
+    copies: int
+    area: int
+
+
+@dataclass(frozen=True)
+class BoardPuzzle(Puzzle):
+    numbers_pieces: ClassVar[bool] = True  # whether a plain grid may show a digit in place of a name
+    board: Drawing
+    pieces: tuple[Piece, ...]
+
+    def __post_init__(self) -> None:
+        limits.check(sum(piece.count for piece in self.pieces), limits.CELLS, "pieces")
+        for name, uses in Counter(name for name, _ in self.columns).items():
+            limits.check(len(name), limits.NAME_LENGTH, "letters in a piece's name")
+            if uses > 1:
+                raise InputError(f"Two pieces are named {name!r}. Give each its own name.")
+            if name.split() != [name] or name in (".", "_", "|") or not name.isprintable():
+                raise InputError(f"The name {name!r} could not be told apart in a grid. Use one word.")
+
+    @cached_property
+    def columns(self) -> list[tuple[str, int]]:
+        """The name of each copy of each piece, with the piece's position."""
+        return [(name, index) for index, piece in enumerate(self.pieces) for name in piece.copies]
+
+    @property
+    def solution_columns(self) -> list[str]:
+        return [f"piece_{name}" for name, _ in self.columns]
+
+    @property
+    def motions(self) -> list[Motion]:
+        """The motions that might be symmetries of the board."""
+        return SOLID_MOTIONS if self.board.box[0] > 1 else FLAT_MOTIONS
+
+    def moved(self, form: Form, motion: Motion) -> Form:
+        return to_form((motion(point), mark) for point, mark in form)
+
+    @cached_property
+    def forms(self) -> list[dict[Form, Orientation]]:
+        """For each piece its distinct forms, each with the first orientation that gives it."""
+        return [self._forms(piece) for piece in self.pieces]
+
+    def _forms(self, piece: Piece) -> dict[Form, Orientation]:
+        forms: dict[Form, Orientation] = {}
+        for index, motion in enumerate(self.motions):
+            if self.board.box[0] > 1:
+                way, possible = Orientation(None, None), not motion.mirrors and (piece.rotate or index == 0)
+            else:
+                way = Orientation(index % 4, motion.mirrors)
+                possible = (piece.rotate or not way.rotation) and (piece.flip or not way.flipped)
+            if possible:
+                forms.setdefault(self.moved(piece.form, motion), way)
+        return forms
+
+    @cached_property
+    def shapes(self) -> list[Shape]:
+        alike: dict[frozenset[Form], list[int]] = {}
+        for index, forms in enumerate(self.forms):
+            alike.setdefault(frozenset(forms), []).append(index)
+        return [
+            Shape(group, sum(self.pieces[index].count for index in group), len(self.pieces[group[0]].form))
+            for group in alike.values()
+        ]
+
+    def marks_shown(self, form: Form) -> tuple[str, ...]:
+        """The `marks` column of a placement."""
+        return tuple(label for _, mark in form for label in mark)
+
+    def open_cells(self, labels: Labels) -> dict[int, str]:
+        """The cells that a target leaves uncovered, with the label that each shows."""
+        return {}
+
+
+def on_board(puzzle: Puzzle) -> BoardPuzzle:
+    """For code that knows only pieces on a board."""
+    if not isinstance(puzzle, BoardPuzzle):
+        raise InputError(f"This needs pieces on a board, and {puzzle.name} is {puzzle.kind}.")
+    return puzzle

@@ -1,0 +1,47 @@
+"""The shape of the code, as docs/architecture.md tells it."""
+
+import ast
+import subprocess
+import sysconfig
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+from everyfit.engine_names import ENGINES
+from everyfit.engines.choose import SEARCHES, SWEEPS
+from everyfit.kinds.table import KINDS
+
+ROOT = Path(__file__).parents[1]
+
+
+def nodes(*folders):
+    for path in (path for folder in folders for path in (ROOT / folder).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            yield path.relative_to(ROOT).as_posix(), node
+
+
+def test_imports_keep_the_contracts_in_pyproject():
+    command = [Path(sysconfig.get_path("scripts")) / "lint-imports", "--no-cache"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", errors="replace")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_kind_imports_another(kind):
+    others = tuple(f"everyfit.kinds.{other}" for other in KINDS if other != kind)
+    imports = [node for _, node in nodes(f"pipeline/everyfit/kinds/{kind}") if isinstance(node, ast.ImportFrom)]
+    assert imports
+    assert [node.module for node in imports if node.module.startswith(others)] == []
+
+
+def test_each_class_has_a_name_of_its_own():
+    homes = defaultdict(list)
+    for path, node in nodes("pipeline", "kernels"):
+        if isinstance(node, ast.ClassDef):
+            homes[node.name].append(path)
+    assert {name: paths for name, paths in homes.items() if paths[1:]} == {}
+
+
+def test_the_engines_are_those_that_can_be_asked_for():
+    assert {"auto", *(engine.name for engine in (*SEARCHES, *SWEEPS))} == set(ENGINES)
