@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import everyfit
-from everyfit.grids.drawing import parse_drawing
+from everyfit.grids.table import parse_drawing
 from everyfit.inputs.jobs import load_job
 from everyfit.inputs.library import load_puzzle
 from everyfit.inputs.typed import plain_document

@@ -1,66 +1,48 @@
 """Points, and the turns and reflections that move them."""
 
-from collections.abc import Iterable
+import math
+from dataclasses import dataclass
 from itertools import permutations, product
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 Point: TypeAlias = tuple[int, int, int]  # layer, row, col
+Points: TypeAlias = NDArray[np.int64]  # [point, axis]
 # A piece in one orientation: its points, sorted and pushed into the corner, each with what it shows.
 Form: TypeAlias = tuple[tuple[Point, tuple[str, ...]], ...]
+Spot: TypeAlias = tuple[float, float]  # x and y in a picture, where a circle of width 1 just fits in a cell
+Transform: TypeAlias = NDArray[np.float64]  # a point times this is its image
+
+ROOT3 = math.sqrt(3)
 
 
-class Motion(NamedTuple):
-    """Axis i of the result is axis `axes[i]` of the original, times `signs[i]`."""
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """It keeps the shape of a set of points, but may leave it anywhere."""
 
-    axes: tuple[int, ...]
-    signs: tuple[int, ...]
+    transform: Transform
+    shift: NDArray[np.float64]
+    mirrors: bool = False
+    turns: int | None = None  # clockwise, after a left-to-right mirror if any; None in space
 
-    def __call__(self, point: Point) -> Point:
-        axes, signs = self
-        return point[axes[0]] * signs[0], point[axes[1]] * signs[1], point[axes[2]] * signs[2]
-
-    @property
-    def mirrors(self) -> bool:
-        swaps = self.axes not in ((0, 1, 2), (1, 2, 0), (2, 0, 1))
-        return swaps != (self.signs.count(-1) % 2 == 1)
-
-
-# Quarter turns clockwise, then the same after a left-to-right mirror.
-TURNS = [
-    Motion((0, 1, 2), (1, 1, 1)),
-    Motion((0, 2, 1), (1, 1, -1)),
-    Motion((0, 1, 2), (1, -1, -1)),
-    Motion((0, 2, 1), (1, -1, 1)),
-]
-FLAT_MOTIONS = TURNS + [
-    Motion(axes, tuple(-sign if axis == 2 else sign for axis, sign in zip(axes, signs, strict=True)))
-    for axes, signs in TURNS
-]
-SOLID_MOTIONS = [Motion(axes, signs) for axes in permutations(range(3)) for signs in product((1, -1), repeat=3)]
+    def __call__(self, points: ArrayLike) -> Points:
+        # To the nearest point. All images may lie halfway, and must then go the same way.
+        moved: Points = np.floor(np.asarray(points) @ self.transform + self.shift + 0.51).astype(np.int64)
+        return moved
 
 
-def to_form(marked: Iterable[tuple[Point, tuple[str, ...]]]) -> Form:
-    items = sorted(marked)
-    near, top, left = map(min, zip(*(point for point, _ in items), strict=True))
-    return tuple(((layer - near, row - top, col - left), mark) for (layer, row, col), mark in items)
+def plane_turn(share: float, mirrors: bool) -> Transform:
+    """A share of a whole turn, clockwise as the rows run down."""
+    cos, sin = math.cos(math.tau * share), math.sin(math.tau * share)
+    transform: Transform = np.diag([1, 1, -1 if mirrors else 1]) @ np.array([[1, 0, 0], [0, cos, -sin], [0, sin, cos]])
+    return transform
 
 
-def adjacent(point: Point) -> list[Point]:
-    layer, row, col = point
-    return [
-        moved for by in (-1, 1) for moved in ((layer + by, row, col), (layer, row + by, col), (layer, row, col + by))
-    ]
+def cube_motions() -> list[Transform]:
+    return [np.eye(3)[:, axes] * signs for axes in permutations(range(3)) for signs in product((1, -1), repeat=3)]
 
 
-def islands(points: Iterable[Point]) -> list[list[Point]]:
-    """The groups of points that touch side to side."""
-    remaining, found = set(points), []
-    while remaining:
-        island = [min(remaining)]
-        remaining.remove(island[0])
-        for point in island:
-            touching = remaining.intersection(adjacent(point))
-            remaining -= touching
-            island.extend(touching)
-        found.append(sorted(island))
-    return found
+def to_points(points: Points) -> list[Point]:
+    return [(layer, row, col) for layer, row, col in points.tolist()]

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from everyfit.documents import fold, read_text, table_rows
 from everyfit.errors import InputError, option, plural, suggest
-from everyfit.grids.geometry import islands, to_form
 from everyfit.inputs.library import PathLike
 from everyfit.inputs.when import parse_where
 from everyfit.kinds.packing.puzzle import Packing
@@ -242,16 +241,18 @@ def _by_shape(
 
 
 def _apart(puzzle: BoardPuzzle, cells: list[int]) -> list[list[int]]:
-    return [list(map(puzzle.board.cell, island)) for island in islands(map(puzzle.board.point, cells))]
+    return [
+        list(map(puzzle.board.cell, island)) for island in puzzle.board.grid.islands(map(puzzle.board.point, cells))
+    ]
 
 
 def _fitting(puzzle: BoardPuzzle, cells: Iterable[int]) -> list[int]:
     """The pieces that can have this outline."""
-    outline = to_form((puzzle.board.point(cell), ()) for cell in cells)
+    outline = puzzle.board.grid.form((puzzle.board.point(cell), ()) for cell in cells)
     return [
         at
         for at, forms in enumerate(puzzle.forms)
-        if any(to_form((point, ()) for point, _ in form) == outline for form in forms)
+        if any(puzzle.board.grid.form((point, ()) for point, _ in form) == outline for form in forms)
     ]
 
 

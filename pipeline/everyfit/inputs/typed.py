@@ -9,12 +9,16 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
-from everyfit.documents import Document, fold
+from everyfit.documents import Document, choose, fold
 from everyfit.errors import InputError
-from everyfit.grids.drawing import BOX, parse_drawing
+from everyfit.grids.balls import Balls
+from everyfit.grids.grid import Grid
+from everyfit.grids.reading import BOX
+from everyfit.grids.square import Squares
+from everyfit.grids.table import GRIDS, NAMED, check_name, parse_drawing
 from everyfit.kinds.packing.groups import split_group
 
-TOP_KEYS = ("flip", "rotate", "board", "kind", "name", "description", "targets", "first_weekday")
+TOP_KEYS = ("flip", "rotate", "board", "kind", "name", "description", "targets", "first_weekday", "grid")
 ROW_END = re.compile(r"[/|\r\n]")
 SLASH = re.compile(r"(?:(?<![ \t])[ \t]+)?[/|][ \t]*")
 INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b\u2060\ufeff]")  # they come with pasted emoji
@@ -27,6 +31,7 @@ def plain_document(document: Document) -> Document:
     """The document with each drawing as text in which only '.' is a gap."""
     document = _plain_numbers(_composed(document))
     labels, marks = _labels(document.get("targets")), _names(document.get("marks"))
+    grid = GRIDS[choose(str(document.get("grid", "square")), GRIDS, "grid")]
     drawings: list[tuple[str, str, Collection[str]]] = []
 
     def plain(given: Any, what: str, known: Collection[str]) -> Any:
@@ -44,10 +49,16 @@ def plain_document(document: Document) -> Document:
     # "## / ##" is a square or an S. It is a square where the file's other drawings space their slashes so too.
     padding = {slash for text, _, _ in drawings if _is_complete(text) for slash in SLASH.findall(text)}
     for text, what, known in drawings:
-        if not BOX.fullmatch(text.strip()):
+        if (named := NAMED.fullmatch(text.strip())) and fold(named[1]) not in known:
+            check_name(named[1].lower(), what, grid)
+        elif BOX.fullmatch(text.strip()):
+            continue
+        elif isinstance(grid, Squares | Balls):
             _check_layers(text, what)
             _check_symbols(text, what, known)
             _check_spaces(text, what, padding)
+        else:
+            _check_cells(text, what, known, grid)
     return document
 
 
@@ -172,6 +183,22 @@ def _check_symbols(text: str, what: str, known: Collection[str]) -> None:
             )
     if len(symbols) == 2 and (gap := {"0", "-", "_"}.intersection(unknown)) and not _is_spaced(text):
         raise InputError(f"In {what}, {gap.pop()!r} would be a cell. Draw each gap as '.'.")
+
+
+def _check_cells(text: str, what: str, known: Collection[str], grid: Grid) -> None:
+    """On a grid where a space keeps its place."""
+    plain = {grid.symbol((0, 0, col)) for col in (0, 1)}
+    for at, row in enumerate(_rows(text), 1):
+        for word in row.split() if plain == {"#"} else "".join(row.split()):
+            if fold(word) in {*known, *plain, "."}:
+                continue
+            if plain != {"#"}:
+                raise InputError(
+                    f"Row {at} of {what} has {word!r}. Draw a triangle as '^' or 'v', and a gap as a space."
+                )
+            if len(word) > 1 and len(set(word) - {"."}) == 1 and not word.isdecimal() and set(text) - set("#./ \r\n"):
+                raise InputError(f"In row {at} of {what}, {word!r} would be one cell. Put a space between hexagons.")
+    parse_drawing(text, what, grid)
 
 
 def _check_spaces(text: str, what: str, padding: set[str]) -> None:

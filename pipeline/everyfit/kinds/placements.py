@@ -10,7 +10,7 @@ from everyfit import limits
 from everyfit.errors import InputError
 from everyfit.grids.geometry import Motion
 from everyfit.kinds.compiled import Compiled
-from everyfit.kinds.geometry import lay_out, moved_points
+from everyfit.kinds.geometry import lay_out
 from everyfit.model.board import BoardPuzzle
 from everyfit.model.job import Job
 from everyfit.model.solution import Placed
@@ -43,10 +43,15 @@ class Placements(Compiled):
         offsets = np.zeros((len(sizes), sizes.max(), 3), np.int32)
         for index, (_, form) in enumerate(self.forms):
             offsets[index, : len(form)] = [point for point, _ in form]
+        # A form may begin a column late, to keep its triangles pointing as they do.
+        margins = np.array([min(col for (_, _, col), _ in form) for _, form in self.forms], np.int32)
+        offsets[:, :, 2] -= margins[:, None]
         on_board = np.zeros(board.volume, np.bool_)
         on_board[board.cells] = True
         found = np.empty((len(sizes) * len(board.cells), 2), np.int32)
         found = found[: slide(on_board.reshape(board.box), offsets, sizes, found)]
+        _, rows, cols = np.unravel_index(found[:, 1], board.box)
+        found = found[(rows + cols - margins[found[:, 0]]) % board.grid.period == 0]
 
         self.form: Ints = found[:, 0].copy()
         self.corner: Ints = found[:, 1].copy()
@@ -83,7 +88,11 @@ class Placements(Compiled):
         """Where a motion takes each cell and each placement, if it is a symmetry. Only searched placements move."""
         puzzle, problem, board = self.puzzle, self.problem, self.puzzle.board
         points = np.array(list(board.words))
-        moved = moved_points(points, motion) + points.min(axis=0)
+        moved = motion(points)
+        shift = points.min(axis=0) - moved.min(axis=0)
+        if shift.sum() % board.grid.period:
+            return None
+        moved += shift
         strides = np.array([board.box[1] * board.box[2], board.box[2], 1])
         if (moved >= board.box).any() or not np.array_equal(np.sort(moved @ strides), board.cells):
             return None

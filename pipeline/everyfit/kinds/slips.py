@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from everyfit.errors import InputError, plural
+from everyfit.grids.square import Squares
 from everyfit.model.board import BoardPuzzle
 
 AS_GAP = "Only '.' is a gap: draw '.' in its place."
@@ -70,7 +71,7 @@ def _causes(puzzle: BoardPuzzle, board: Counter[str], excess: int) -> Iterator[s
         ):
             if change == excess:
                 yield f"{word!r} {place} was taken for a cell. {AS_GAP}"
-    if puzzle.board.volume - cells - board["#"] == excess and board["#"]:
+    if isinstance(puzzle.board.grid, Squares) and puzzle.board.volume - cells - board["#"] == excess and board["#"]:
         yield "'#' on the board was taken for a cell, and '.' for a gap. If '#' is a wall, swap the two."
     if len(labels) > 1 and -len(labels) // 2 <= excess < 0:
         yield (

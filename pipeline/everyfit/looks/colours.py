@@ -1,6 +1,5 @@
 """Colours for pieces. All carry their names, so no colour has to be told from another."""
 
-from everyfit.grids.geometry import adjacent
 from everyfit.model.solution import Arrangement
 
 # Paul Tol's "light" scheme, made for colour-blind readers and black text, and three paler tints.
@@ -26,7 +25,7 @@ def piece_colours(solution: Arrangement) -> dict[str, str]:
     painted: dict[object, str] = {}
     for index, (name, _) in enumerate(solution._puzzle.columns):
         points = [board.point(cell) for cell in solution.pieces[name].cells] if name in solution.pieces else []
-        taken = {painted.get(other) for point in points for other in adjacent(point)}
+        taken = {painted.get(other) for point in points for other in board.grid.adjacent(point)}
         choices = [PALETTE[(index + step) % len(PALETTE)] for step in range(len(PALETTE))]
         colours[name] = next((colour for colour in choices if colour not in taken), choices[0])
         painted |= dict.fromkeys(points, colours[name])

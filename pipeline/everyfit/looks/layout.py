@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from everyfit.grids.drawing import Drawing
+from everyfit.grids.grid import Drawing
 from everyfit.looks.outline import Square
 
 WIDEST = 24  # in cells; further layers go underneath

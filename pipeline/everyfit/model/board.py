@@ -8,9 +8,11 @@ from typing import ClassVar, NamedTuple
 import msgspec
 
 from everyfit import limits
+from everyfit.documents import choose
 from everyfit.errors import InputError
-from everyfit.grids.drawing import Drawing
-from everyfit.grids.geometry import FLAT_MOTIONS, SOLID_MOTIONS, Form, Motion, to_form
+from everyfit.grids.geometry import Form, Motion
+from everyfit.grids.grid import Drawing
+from everyfit.grids.table import GRIDS, parse_drawing
 from everyfit.model.puzzle import Labels, Puzzle
 
 
@@ -22,6 +24,14 @@ class BoardFile(msgspec.Struct, kw_only=True):
     name: str = ""
     description: str = ""
     rotate: bool = True
+    grid: str = "square"
+
+    @property
+    def grid_name(self) -> str:
+        return choose(self.grid, GRIDS, "grid")
+
+    def read_board(self) -> Drawing:
+        return parse_drawing(self.board, "the board", GRIDS[self.grid_name])
 
 
 @dataclass(frozen=True)
@@ -31,7 +41,12 @@ class Piece:
     count: int = 1
     flip: bool = True
     rotate: bool = True
-    drawn: tuple[str, ...] = field(default=(), compare=False)  # the word in each cell of its drawing
+    drawing: Drawing | None = field(default=None, compare=False)
+
+    @property
+    def drawn(self) -> tuple[str, ...]:
+        """The word in each cell of its drawing."""
+        return tuple(self.drawing.words.values()) if self.drawing else ()
 
     @property
     def copies(self) -> list[str]:
@@ -65,6 +80,8 @@ class BoardPuzzle(Puzzle):
                 raise InputError(f"Two pieces are named {name!r}. Give each its own name.")
             if name.split() != [name] or name in (".", "_", "|") or not name.isprintable():
                 raise InputError(f"The name {name!r} could not be told apart in a grid. Use one word.")
+            if set(name) & set(self.board.grid.sides((0, 0, 0))):
+                raise InputError(f"The name {name!r} could not be told from a cell's sides. Leave out the slash.")
 
     @cached_property
     def columns(self) -> list[tuple[str, int]]:
@@ -78,10 +95,10 @@ class BoardPuzzle(Puzzle):
     @property
     def motions(self) -> list[Motion]:
         """The motions that might be symmetries of the board."""
-        return SOLID_MOTIONS if self.board.box[0] > 1 else FLAT_MOTIONS
+        return self.board.grid.motions
 
     def moved(self, form: Form, motion: Motion) -> Form:
-        return to_form((motion(point), mark) for point, mark in form)
+        return self.board.grid.moved(form, motion)
 
     @cached_property
     def forms(self) -> list[dict[Form, Orientation]]:
@@ -91,10 +108,10 @@ class BoardPuzzle(Puzzle):
     def _forms(self, piece: Piece) -> dict[Form, Orientation]:
         forms: dict[Form, Orientation] = {}
         for index, motion in enumerate(self.motions):
-            if self.board.box[0] > 1:
+            if motion.turns is None:
                 way, possible = Orientation(None, None), not motion.mirrors and (piece.rotate or index == 0)
             else:
-                way = Orientation(index % 4, motion.mirrors)
+                way = Orientation(motion.turns, motion.mirrors)
                 possible = (piece.rotate or not way.rotation) and (piece.flip or not way.flipped)
             if possible:
                 forms.setdefault(self.moved(piece.form, motion), way)

@@ -99,7 +99,7 @@ def targets(
 def placements(puzzle: BoardPuzzle, form: Numbers, corner: Numbers, cells: Numbers) -> Any:
     """`form` counts through the forms of all pieces, and `cells` is padded with -1."""
     forms = [(piece, way, shown) for piece, ways in enumerate(puzzle.forms) for shown, way in ways.items()]
-    flat = puzzle.board.box[0] == 1
+    flat = not puzzle.board.grid.solid
     layer, row, col = (axis.astype(np.int32) for axis in np.unravel_index(corner, puzzle.board.box))
     marks = [puzzle.marks_shown(shown) for _, _, shown in forms]
     shown = [marks[index] for index in form.tolist()]

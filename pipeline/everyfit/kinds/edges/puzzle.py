@@ -9,8 +9,8 @@ from typing import ClassVar, TypeVar
 from everyfit import limits
 from everyfit.documents import Document, choose, fold, validate
 from everyfit.errors import InputError, option, plural
-from everyfit.grids.drawing import parse_drawing
-from everyfit.grids.geometry import TURNS, Form, Motion
+from everyfit.grids.geometry import Form, Motion
+from everyfit.grids.square import SQUARES
 from everyfit.model.board import BoardFile, BoardPuzzle, Piece
 
 Label = TypeVar("Label")
@@ -40,11 +40,11 @@ class Edges(BoardPuzzle):
 
     @property
     def motions(self) -> list[Motion]:
-        return TURNS
+        return SQUARES.motions[:4]
 
     def moved(self, form: Form, motion: Motion) -> Form:
         ((point, sides),) = form
-        return ((point, turned(sides, TURNS.index(motion))),)
+        return ((point, turned(sides, motion.turns or 0)),)
 
     def check_size(self) -> None:
         if len(self.pieces) != len(self.board.words):
@@ -164,7 +164,9 @@ def _parse_pairs(match: str | list[str | list[str | int]], labels: set[str]) -> 
 
 def parse_edges(document: Document) -> Edges:
     file = validate(document, EdgesFile, "the puzzle")
-    board = parse_drawing(file.board, "the board")
+    if file.grid_name != "square":
+        raise InputError("Tiles are square, so an edges puzzle can have no other `grid`.")
+    board = file.read_board()
     if board.box[0] > 1:
         raise InputError("The board of an edges puzzle is flat: give it as rows x columns, such as 3x3.")
     if not file.tiles:

@@ -7,7 +7,7 @@ from pathlib import Path
 from everyfit import limits
 from everyfit.documents import Document, fold, read_text, table_rows
 from everyfit.errors import InputError
-from everyfit.grids.drawing import BOX
+from everyfit.grids.reading import BOX
 from everyfit.kinds.edges.puzzle import strangers
 
 HEADERS = (("top", "north"), ("right", "east"), ("bottom", "south"), ("left", "west"))

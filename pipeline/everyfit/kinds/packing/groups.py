@@ -11,7 +11,7 @@ from functools import cached_property
 from everyfit import limits
 from everyfit.documents import fold
 from everyfit.errors import InputError, suggest
-from everyfit.grids.drawing import Drawing
+from everyfit.grids.grid import Drawing
 
 COLUMNS = (
     "target_id",

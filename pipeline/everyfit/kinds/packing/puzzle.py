@@ -7,7 +7,6 @@ import numpy as np
 
 from everyfit.documents import Document, validate
 from everyfit.errors import InputError, suggest
-from everyfit.grids.drawing import parse_drawing
 from everyfit.kinds.packing.calendar import MONTHS, WEEKDAYS, Calendar, Match, english, find_calendar, match_name
 from everyfit.kinds.packing.groups import Group, parse_groups
 from everyfit.kinds.pieces import parse_pieces, restrictions
@@ -106,8 +105,8 @@ class Packing(BoardPuzzle):
 
 def parse_packing(document: Document) -> Packing:
     file = validate(document, PackingFile, "the puzzle")
-    board = parse_drawing(file.board, "the board")
-    pieces = parse_pieces(file.pieces, file.flip, file.rotate, lambda word: ())
+    board = file.read_board()
+    pieces = parse_pieces(file.pieces, file.grid_name, board, file.flip, file.rotate, lambda word: ())
     groups = parse_groups(file.targets, board)
     first = english(file.first_weekday or "", WEEKDAYS)
     if file.first_weekday and not first:

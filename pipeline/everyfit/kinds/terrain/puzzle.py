@@ -11,7 +11,6 @@ import numpy as np
 from everyfit import limits
 from everyfit.documents import Document, choose, validate
 from everyfit.errors import InputError, option
-from everyfit.grids.drawing import parse_drawing
 from everyfit.grids.geometry import Form
 from everyfit.kinds.pieces import parse_pieces
 from everyfit.kinds.slips import check_area
@@ -103,13 +102,15 @@ def parse_terrain(document: Document) -> Terrain:
         )
         chosen = {by_name[choose(word, by_name, "ground")] for word in words}
         marks[mark.strip()] = "".join(letter for letter in letters if letter in chosen)
+    board = file.read_board()
     pieces = parse_pieces(
         file.pieces,
+        file.grid_name,
+        board,
         file.flip,
         file.rotate,
         lambda word: () if word == "#" else (choose(word, marks, "mark"),),
     )
-    board = parse_drawing(file.board, "the board")
     if set(board.words.values()) != {"#"}:
         raise InputError(
             f"Draw a terrain puzzle's board with '#' and '.' alone, and give its ground with {option('board')}."

@@ -1,0 +1,77 @@
+"""The steps of reading a drawing that several grids share."""
+
+import math
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+from everyfit import limits
+from everyfit.errors import InputError
+from everyfit.grids.geometry import Point
+from everyfit.grids.grid import Drawing, Grid
+
+BOX = re.compile(r"(\d{1,9})\s*[x×]\s*(\d{1,9})(?:\s*[x×]\s*(\d{1,9}))?", re.IGNORECASE)  # noqa: RUF001
+ROW_END = re.compile(r"[/\r\n]")
+
+
+def drawing_of(grid: Grid, box: Point, words: Iterable[tuple[Point, str]], what: str = "the board") -> Drawing:
+    """`words` may have gaps, and are not looked at unless the box is within its limit."""
+    limits.check(math.prod(box), limits.DRAWING_BOX, f"cells and gaps in {what}")
+    cells = {point: word for point, word in words if word != "."}
+    limits.check(len(cells), limits.CELLS, f"cells in {what}")
+    for word in cells.values():
+        limits.check(len(word), limits.NAME_LENGTH, f"letters in a label of {what}")
+    return Drawing(grid, box, cells)
+
+
+def filled(grid: Grid, box: Point, span: Callable[[int, int], range]) -> Drawing:
+    """A board from the columns of the cells in each layer and row."""
+    points = ((layer, row, col) for layer in range(box[0]) for row in range(box[1]) for col in span(layer, row))
+    return drawing_of(grid, box, ((point, "#") for point in points))
+
+
+def square_layers(text: str) -> list[list[list[str]]]:
+    """The words of each row of each layer. Spaces only separate them."""
+    drawn = [[row.strip() for row in ROW_END.split(layer) if row.strip()] for layer in text.split("|")]
+    spaced = any(len(row.split()) > 1 for layer in drawn for row in layer)
+    return [[row.split() if spaced else list(row) for row in layer] for layer in drawn if layer]
+
+
+def flat_rows(text: str, what: str) -> list[str]:
+    """The rows with their spaces, less the margin that all have."""
+    if "|" in text:
+        raise InputError(f"This grid is flat, but {what} has a '|', which begins a layer.")
+    rows = (re.sub(r"[^\S\t]", " ", row.rstrip()) for row in ROW_END.split(text) if row.strip())
+    return textwrap.dedent("\n".join(rows)).splitlines()
+
+
+def by_character(grid: Grid, rows: Sequence[str], what: str) -> Drawing:
+    """Each character stands where it is in its line."""
+    for at, row in enumerate(rows):
+        if "\t" in row:
+            raise InputError(f"{row_name(rows, at, what)} has a tab, whose width is unknown. Use spaces.")
+    words = (((0, at, col), word) for at, row in enumerate(rows) for col, word in enumerate(row) if word != " ")
+    return drawing_of(grid, (1, len(rows), max(map(len, rows), default=0)), words, what)
+
+
+def common_parity(rows: Sequence[str], parities: dict[Point, int], what: str, in_row: str, between: str) -> int:
+    """The parity that all cells must have. The last two are the rules that hold in a row and between rows."""
+    of_row: dict[int, int] = {}
+    for (_, at, col), parity in parities.items():
+        if of_row.setdefault(at, parity) != parity:
+            raise InputError(
+                f"{row_name(rows, at, what)} is off by a column at its character {col + 1}: {in_row}. "
+                "Add or remove one space before that character."
+            )
+    usual = max(Counter(of_row.values()).items(), key=lambda pair: pair[1], default=(0, 0))[0]
+    for at, parity in of_row.items():
+        if parity != usual:
+            raise InputError(
+                f"{row_name(rows, at, what)} is off by a column: {between}. Add or remove one space at its start."
+            )
+    return usual
+
+
+def row_name(rows: Sequence[str], at: int, what: str) -> str:
+    return f"Row {at + 1} of {what}, {rows[at][:40]!r},"

@@ -1,0 +1,93 @@
+"""Named sets of pieces. Stored runs hold only a set's name, so its pieces, their names and their order are fixed."""
+
+from functools import cache
+from typing import NamedTuple
+
+from everyfit.grids.geometry import Form
+from everyfit.grids.grid import Grid
+from everyfit.grids.hex import HEXAGONS
+from everyfit.grids.square import CUBES, SQUARES
+from everyfit.grids.triangle import TRIANGLES
+
+LETTERS = {3: "T", 4: "Q", 5: "P", 6: "H"}  # by size; a number follows
+
+
+class Family(NamedTuple):
+    """All pieces of one size. In space, one and its mirror image are two."""
+
+    grids: tuple[str, ...]  # that can take it
+    grid: Grid
+    size: int
+    lettered: dict[str, str] | None = None  # the drawings, where custom has named them
+
+    def pieces(self) -> dict[str, str]:
+        """The drawing of each, by its name."""
+        if self.lettered:
+            return self.lettered
+        forms = enumerate(_grown(self.grid, self.size), 1)
+        return {f"{LETTERS[self.size]}{number}": _drawn(self.grid, form) for number, form in forms}
+
+
+def _flatness(form: Form) -> tuple[int, int, Form]:
+    return max(layer for (layer, _, _), _ in form), max(row for (_, row, _), _ in form), form
+
+
+@cache
+def _grown(grid: Grid, size: int) -> list[Form]:
+    """Each in its flattest form, and the flattest first."""
+    if size == 1:
+        return [(((0, 0, 0), ()),)]
+    larger = {
+        grid.form([*form, (near, ())])
+        for form in _grown(grid, size - 1)
+        for point, _ in form
+        for near in grid.adjacent(point)
+        if (near, ()) not in form and (grid.solid or not near[0])
+    }
+    motions, found = [motion for motion in grid.motions if not (grid.solid and motion.mirrors)], []
+    while larger:
+        form = larger.pop()
+        images = {grid.moved(form, motion) for motion in motions}
+        larger -= images
+        found.append(min(images, key=_flatness))
+    return sorted(found, key=_flatness)
+
+
+def _drawn(grid: Grid, form: Form) -> str:
+    symbols, gap = {point: grid.symbol(point) for point, _ in form}, "." if grid in (SQUARES, CUBES) else " "
+    layers, rows, cols = (range(max(axis) + 1) for axis in zip(*symbols, strict=True))
+    return "|".join(
+        "/".join("".join(symbols.get((layer, row, col), gap) for col in cols).rstrip() for row in rows)
+        for layer in layers
+    )
+
+
+FLAT = ("square", "balls")
+PENTOMINOES = {
+    "F": ".##/##./.#.",
+    "I": "#####",
+    "L": "####/#...",
+    "N": "##../.###",
+    "P": "##/##/#.",
+    "T": "###/.#./.#.",
+    "U": "#.#/###",
+    "V": "#../#../###",
+    "W": "#../##./.##",
+    "X": ".#./###/.#.",
+    "Y": "####/.#..",
+    "Z": "##./.#./.##",
+}
+TETROMINOES = {"I4": "####", "L4": "###/#..", "O4": "##/##", "S4": "##./.##", "T4": "###/.#."}
+SETS = {
+    "trominoes": Family(FLAT, SQUARES, 3, {"I3": "###", "V3": "##/#."}),
+    "tetrominoes": Family(FLAT, SQUARES, 4, TETROMINOES),
+    "pentominoes": Family(FLAT, SQUARES, 5, PENTOMINOES),
+    "hexominoes": Family(FLAT, SQUARES, 6),
+    "tetracubes": Family(("square",), CUBES, 4),
+    "pentacubes": Family(("square",), CUBES, 5),
+    "trihexes": Family(("hex",), HEXAGONS, 3),
+    "tetrahexes": Family(("hex",), HEXAGONS, 4),
+    "pentahexes": Family(("hex",), HEXAGONS, 5),
+    "pentiamonds": Family(("triangle",), TRIANGLES[0], 5),
+    "hexiamonds": Family(("triangle",), TRIANGLES[0], 6),
+}
