@@ -16,6 +16,7 @@ class Layout(NamedTuple):
 
     scans: Ints  # [way, cell] its place when the board is read that way; places with no cell are skipped
     touching: Ints  # [pair] two cells that share a side; none unless each placement is in one part
+    points: Ints | None = None  # [cell, axis] whole numbers, if there is a grid
 
     @classmethod
     def in_order(cls, cells: int) -> "Layout":
@@ -53,6 +54,7 @@ class Problem:
     groups: tuple[tuple[int, ...], ...] = ()  # of cells; a target says which one of each stays open
     joints: Joints | None = None
     find_symmetries: Callable[[], Symmetries] | None = None  # not called unless they are needed
+    given: tuple[int, ...] = ()  # a placement for each piece that is on the board already
 
     @property
     def cells(self) -> int:
@@ -76,7 +78,17 @@ class Problem:
             np.add.at(uses, self.matrix.items_of(choice[0]), 1)
         lower[: self.cells] |= uses[: self.cells] > 0
         spent = self.matrix.touching(np.flatnonzero(uses >= self.upper).tolist())
-        return replace(self.restrict(self.allowed & (chosen | ~spent)), lower=lower)
+        given = (*self.given, *(int(choice[0]) for choice in choices))
+        return replace(self.restrict(self.allowed & (chosen | ~spent)), lower=lower, given=given)
+
+    def remaining(self) -> "Problem":
+        """What is left to do beside the given pieces, with only the placements that have room."""
+        uses = np.zeros_like(self.lower)
+        for placement in self.given:
+            np.add.at(uses, self.matrix.items_of(placement), 1)
+        lower, upper = np.maximum(self.lower - uses, 0), np.maximum(self.upper - uses, 0)
+        spent = self.matrix.touching(np.flatnonzero(upper == 0).tolist())
+        return replace(self.restrict(self.allowed & ~spent), lower=lower, upper=upper, given=())
 
     def symmetries(self) -> Symmetries:
         if self.find_symmetries:
