@@ -107,7 +107,7 @@ def tally(kind, seeds):
     return seen
 
 
-KINDS = {packing: 15, terrain: 5, any_pieces: 40, with_bounds: 80}
+KINDS = {packing: 25, terrain: 5, any_pieces: 40, with_bounds: 80}
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -4,6 +4,7 @@ import logging
 from typing import Literal, Unpack, overload
 
 from everyfit.api.options import Keywords, When, load, narrow
+from everyfit.api.proofs import explain
 from everyfit.arguments import checked
 from everyfit.inputs.library import PathLike
 from everyfit.inputs.placed import read_placed
@@ -53,13 +54,16 @@ def count(
     job = narrow(given, when).seeded()
     if job.options.seed != given.options.seed:
         log.info("The seed is %d.", job.options.seed)
-    if placed is None:
-        solver = Solver(job, settings.memory_bytes)
-    else:
-        solver = solver_with(*read_placed(placed, job), settings.memory_bytes)
+    job, pieces = (job, []) if placed is None else read_placed(placed, job)
+    solver = solver_with(job, pieces, settings.memory_bytes) if pieces else Solver(job, settings.memory_bytes)
     if estimate:
-        return estimating.estimate(solver, settings)
+        guess = estimating.estimate(solver, settings)
+        if guess.exact and not guess.solutions:
+            explain(solver, pieces, progress)
+        return guess
     solutions = count_job(solver, settings).solutions
+    if not solutions:
+        explain(solver, pieces, progress)
     if not solutions and (causes := job.puzzle.likely_causes()):
         log.info("No solution. %s", " ".join(causes))
     return solutions

@@ -7,6 +7,7 @@ from typing import Unpack
 import numpy as np
 
 from everyfit.api.options import Keywords, When, load, narrow
+from everyfit.api.proofs import explain
 from everyfit.arguments import checked
 from everyfit.errors import InputError, plural
 from everyfit.inputs.library import PathLike
@@ -19,6 +20,7 @@ from everyfit.model.job import Job
 from everyfit.queries.solutions import any_solution
 from everyfit.queries.solver import solver_with
 from everyfit.runner.counting import count_job
+from everyfit.runner.settings import Settings
 from everyfit.views.solution import Solution, presenter
 
 
@@ -54,14 +56,19 @@ def hint(
     `format` and `svg` are for the hint's board, as in `solve`.
     """
     show = presenter(format, svg)
-    found = _hint(puzzle, when, placed, options)
-    return replace(found, board=show(found.board))
-
-
-def _hint(puzzle: PathLike, when: When, placed: PathLike | None, options: Keywords) -> Hint:
     job, settings = load(puzzle, options)
     job = narrow(job, when, "today" if placed is None else None).seeded()
     job, pieces = (job, []) if placed is None else read_placed(placed, job, or_today=True)
+    found = _hint(job, pieces, settings)
+    found = replace(found, board=show(found.board))
+    if not found.remaining:
+        # At a dead end the picture is still the way out of it.
+        pieces, svg = (pieces, None) if found.take_back else ([], svg)
+        explain(solver_with(job, pieces, settings.memory_bytes), pieces, format.lower() == "color", svg)
+    return found
+
+
+def _hint(job: Job, pieces: Sequence[GivenPiece], settings: Settings) -> Hint:
     job, memory = job.but(limit=None), settings.memory_bytes
     solver = solver_with(job, pieces, memory)
     if solver.targets.size != 1:

@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from everyfit.api.options import Keywords
+from everyfit.api.proofs import explain
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
 from everyfit.inputs.jobs import load_job
 from everyfit.inputs.library import PathLike
+from everyfit.queries.solver import Solver
 from everyfit.runner.running import complete_run
 from everyfit.runner.settings import parse_settings
 from everyfit.runner.work import Enumeration, Work
@@ -38,7 +40,12 @@ def store(kind: type[Work], puzzle: PathLike, options: dict[str, Any], overwrite
     if not isinstance(settings.get("out"), str | os.PathLike) or not str(settings["out"]).strip():
         raise InputError(f"Give the folder for the tables with {option('out', 'DIR')}.")
     out = Path(settings["out"]).expanduser()
-    complete_run(kind, job, out, parse_settings(settings, progress), overwrite)
+    parsed = parse_settings(settings, progress)
+    complete_run(kind, job, out, parsed, overwrite)
     from everyfit.api.stored import Run
 
-    return Run(out)
+    stored = Run(out)
+    record = stored._stored.record
+    if kind is Enumeration and record.examined == 1 and not record.solutions:
+        explain(Solver(record.stated_job, parsed.memory_bytes), (), progress)
+    return stored

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import Unpack, cast
 
 from everyfit.api.options import Keywords, When, load, narrow
+from everyfit.api.proofs import explain
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
 from everyfit.inputs.library import PathLike
-from everyfit.model.job import Job
-from everyfit.model.solution import Arrangement
 from everyfit.queries.solutions import any_solution, stream
 from everyfit.queries.solver import Solver
 from everyfit.views.solution import Solution, presenter
@@ -38,12 +37,18 @@ def solve(
     """Any solution, though always the same, or the one whose `solution_index` is `index`; None if there is none.
 
     For a calendar, `when` is today unless given.
-    `format`, "plain" or "color", is how the solution prints. It is also drawn to the file `svg`.
+    `format`, "plain" or "color", is how the solution prints. It is also drawn to the file `svg`, as is a proof
+    that there is none.
     """
     show = presenter(format, svg)
     job, settings = load(puzzle, options)
     job = narrow(job, when, "today")
-    solution = _solve(job, index, settings.memory_bytes)
+    if index is not None and not 0 <= index < 2**62:
+        raise InputError(f"{option('index')} counts solutions from 0, so it cannot be {index}.")
+    solver = Solver(job.seeded().but(limit=int(index or 0) + 1), settings.memory_bytes)
+    solution = any_solution(solver) if index is None else next(stream(solver, int(index)), None)
+    if solution is None:
+        explain(solver, (), format.lower() == "color", svg)
     if solution is None and index:
         log.info("No solution has the index %d; they count from 0, and `count` says how many there are.", index)
     elif solution is None:
@@ -51,11 +56,3 @@ def solve(
     elif taken := [f"{name} {solution.labels[name]}" for name in job.unsettled()]:
         log.info("Several targets are chosen. The first with such a solution has %s.", " and ".join(taken))
     return show(solution) if solution else None
-
-
-def _solve(job: Job, index: int | None, memory: int) -> Arrangement | None:
-    if index is None:
-        return any_solution(Solver(job.seeded().but(limit=1), memory))
-    if not 0 <= index < 2**62:
-        raise InputError(f"{option('index')} counts solutions from 0, so it cannot be {index}.")
-    return next(stream(Solver(job.seeded().but(limit=int(index) + 1), memory), int(index)), None)

@@ -7,6 +7,7 @@ from everyfit.engines.fallback import Fallback
 from everyfit.engines.fewest import Fewest
 from everyfit.engines.pieces import Pieces
 from everyfit.engines.race import Finish, race
+from everyfit.engines.refuted import Refuted, unless_refuted
 from everyfit.engines.search import Search
 from everyfit.engines.searching import Searching
 from everyfit.engines.sweep.engine import Sweep
@@ -21,6 +22,7 @@ SWEEPS: tuple[type[Sharing], ...] = (Sweep, TerrainSweep)
 QUICK = 5_000_000  # work; a better engine would save less than finding it costs
 DOUBT = 1.25  # how much better a later search must look, since the estimates are rough
 RACE_TURNS = 600
+TURNS_BEFORE_PROOF = 6
 
 
 def check_engine(request: Request) -> None:
@@ -44,6 +46,10 @@ def searches(request: Request) -> list[Searching]:
 def choose(request: Request) -> Engine:
     """The engine for all solutions. Their order does not depend on the limit, so neither does the search."""
     first, *rivals = searches(request)
+    return unless_refuted(first, lambda: _quickest(request, first, rivals))
+
+
+def _quickest(request: Request, first: Searching, rivals: list[Searching]) -> Engine:
     sweeps = []
     if isinstance(first, Search) and request.engine in ("auto", Sharing.name):
         sweeps = [engine(first) for engine in SWEEPS if not engine.declines(request)]
@@ -67,4 +73,8 @@ def choose_for_listing(engine: Engine) -> Engine:
 
 def find_one(request: Request, code: Bytes) -> Finish:
     """Any solution of one target, but always the same."""
-    return next(filter(None, race(searches(request), code, request.budget.meter())))
+    engines = searches(request)
+    turns = race(engines, code, request.budget.meter())
+    if finish := next(filter(None, islice(turns, TURNS_BEFORE_PROOF)), None):
+        return finish
+    return Finish(Refuted(request), None) if engines[0].refuted(code) else next(filter(None, turns))

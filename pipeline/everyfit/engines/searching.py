@@ -5,11 +5,13 @@ import time
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from everyfit.budget import Meter
+from everyfit.engines.doubt import Doubted, Refuter
 from everyfit.engines.engine import HOPELESS, TARGET_WORK, TASK_WORK, Count, Engine, Finding, Found, Request, Size, Span
 from everyfit.engines.sampling import sample, split
 from everyfit.engines.tree import ROOT, Tree
@@ -46,6 +48,7 @@ class Searching(Engine):
 
     def __init__(self, request: Request) -> None:
         self.request, self.problem, self.targets = request, request.problem, request.targets
+        self.refuted = Refuter(request)
 
     @staticmethod
     def rivals(request: Request) -> bool:
@@ -112,6 +115,7 @@ class Searching(Engine):
         return max(1, int(TASK_WORK / (self.size.work + TARGET_WORK)))
 
     def split(self, code: Bytes, parts: int) -> list[Ints]:
+        parts = 1 if parts > 1 and self.targets.size > 1 and self.refuted(code) else parts
         return split(self.listing_tree(code), parts, self.request.budget.meter())
 
     def find(self, batch: Batch, starts: Ints | None, meter: Meter) -> Finding:
@@ -123,7 +127,7 @@ class Searching(Engine):
         limit, width = self.request.limit, self.problem.longest
         for target, code in enumerate(batch.codes):
             before, clock = meter.nodes, time.perf_counter()
-            tree = self.listing_tree(code)
+            tree = Doubted(self.listing_tree(code), partial(self.refuted, code))
             batches = tree.paths(starts, tree.depth, meter, min(limit or 256, 256), limit)
             stream = (Found(np.full(len(paths), target, np.int32), tree.placements(paths, width)) for paths in batches)
             for found in self.take(batch, stream):
@@ -216,6 +220,7 @@ class Searching(Engine):
             if limit and count >= limit * total.divisor:
                 break
             weight, tree = self.term_tree(code, total, index)
+            tree = Doubted(tree, partial(self.refuted, code))
             count += weight * tree.count(ROOT, meter, limit and -((count - limit * total.divisor) // weight))
         return limit if limit and count >= limit * total.divisor else whole(Fraction(count, total.divisor))
 

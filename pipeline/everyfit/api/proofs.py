@@ -1,0 +1,53 @@
+"""Telling the user why a target has no solution."""
+
+import logging
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from everyfit.inputs.library import PathLike
+from everyfit.inputs.placed import GivenPiece
+from everyfit.kinds.placements import Placements
+from everyfit.kinds.table import painter_for
+from everyfit.model.solution import Arrangement
+from everyfit.problems.proofs.prove import prove
+from everyfit.queries.solver import Solver
+from everyfit.views.argument import argument, in_two_colours
+from everyfit.views.saving import check_ending, save
+
+log = logging.getLogger("everyfit")
+LINE = 100
+
+
+def explain(solver: Solver, pieces: Sequence[GivenPiece], coloured: bool, svg: PathLike | None = None) -> None:
+    """Log a proof for a lone target and draw it to `svg`, if one is found. `pieces` are those the solver was given."""
+    compiled, targets = solver.compiled, solver.targets
+    if targets.size != 1 or not isinstance(compiled, Placements) or not (svg or log.isEnabledFor(logging.INFO)):
+        return
+    batch = targets.batch(0, 1, solver.budget.meter())
+    if not len(batch.ids) or not (proof := prove(target := targets.pose(solver.request.problem, batch.codes[0]))):
+        return
+    from everyfit.kinds.terrain.puzzle import Terrain
+    from everyfit.looks.colouring import Colouring, colouring_picture, colouring_text
+
+    puzzle, placed, free = compiled.puzzle, Counter(piece.piece for piece in pieces), target.remaining().upper
+    left = [
+        {puzzle.pieces[at].name: puzzle.pieces[at].count - placed[at] for at in shape.pieces} for shape in puzzle.shapes
+    ]
+    # A grid does not show which way round a piece lies, so take one that suits the ground.
+    lying = [compiled.describe(int(ways[target.allowed[ways].argmax()])) for ways in solver.given]
+    named = {piece.name: way for piece, way in zip(pieces, lying, strict=True)}
+    labels = puzzle.labels(batch.codes[0])
+    colouring = Colouring(
+        Arrangement(puzzle, labels, int(batch.ids[0]), 0, named),
+        {cell: int(proof.weights[at]) for at, cell in enumerate(puzzle.board.cells) if free[at]},
+        dict(zip(puzzle.board.cells, str(labels["board"]), strict=True)) if isinstance(puzzle, Terrain) else {},
+        numbered=not in_two_colours(proof),
+    )
+    words, board = argument(proof, left), colouring_text(colouring, coloured)
+    heading = "Proof that no solution has the pieces as placed:" if pieces else "Proof that there is no solution:"
+    log.info("%s\n%s%s", heading, board, textwrap.fill(words, LINE, break_on_hyphens=False))
+    if svg is not None:
+        check_ending(Path(svg), ".svg")
+        save(colouring_picture(colouring, painter_for(puzzle), f"No solution. {words}"), Path(svg).expanduser())

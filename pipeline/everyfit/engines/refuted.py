@@ -1,0 +1,46 @@
+"""The engine for a lone target that is proved to have no solution."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from everyfit.engines.engine import HOPELESS, Engine
+from everyfit.engines.searching import Searching, Sum
+from everyfit.engines.tree import Tree
+from everyfit.problems.problem import Problem
+from everyfit_kernels.jit import Bytes
+from everyfit_kernels.walk import FINISHED, Walk
+
+LONG = 30_000_000  # work; beside this, looking for a proof costs little
+
+
+class EmptyTree(Tree):
+    depth, stack_shape, placement = 1, (1, 1), np.zeros(0, np.int32)
+
+    def advance(self, walk: Walk, nodes: int) -> int:
+        return FINISHED
+
+
+class Refuted(Searching):
+    name = "proof"
+
+    def tree(self, target: Problem) -> Tree:
+        return EmptyTree()
+
+    def as_sum(self, code: Bytes) -> Sum:
+        return Sum([], [], 1)
+
+
+def unless_refuted(first: Searching, choose: Callable[[], Engine]) -> Engine:
+    """The chosen engine, unless a lone target's long search can be spared. `first` is the likeliest search."""
+    request = first.request
+    if request.targets.size > 1 or not request.prune:
+        return choose()
+
+    def spares(engine: Engine, work: float) -> bool:
+        if engine.work <= work or first.whole_size.solutions or engine.search.whole_size.solutions:
+            return False
+        return any(map(first.refuted, request.targets.batch(0, 1, request.budget.meter()).codes))
+
+    # Where the search is vast, choosing would take longer than a proof.
+    return Refuted(request) if spares(first, HOPELESS) or spares(engine := choose(), LONG) else engine
