@@ -28,7 +28,7 @@ class Rule:
     def __init__(self, puzzle: BoardPuzzle, placements: Sequence[dict[str, Any]]) -> None:
         shapes = self.read_shapes(puzzle, placements)
         self.puzzle, self.shapes = puzzle, shapes
-        self.index: dict[tuple[int, ...], int] = {point: at for at, point in enumerate(self.puzzle.board.words)}
+        self.index: dict[tuple[int, ...], int] = {point: at for at, point in enumerate(shapes.points)}
         covers = np.zeros((len(shapes.looks), len(self.index)), np.bool_)
         for row, look in zip(covers, shapes.looks, strict=True):
             row[[self.index[point] for point, _ in look]] = True

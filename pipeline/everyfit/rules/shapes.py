@@ -8,35 +8,39 @@ import numpy as np
 
 from everyfit.model.board import BoardPuzzle, Piece
 from everyfit.model.tables import Numbers
+from everyfit.rules.lattices import LATTICES, Lattice
 
 # Each point with its marks: none, a terrain mark, or a tile's four labels.
 Look: TypeAlias = frozenset[tuple[tuple[int, ...], tuple[str, ...]]]
-TURN = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
-MIRROR = np.diag([1, 1, -1])
 
 
 class Way(NamedTuple):
     matrix: Numbers
     turns: int | None
     flipped: bool | None
+    step: int
 
-    def move(self, look: Look, to: Sequence[int] | None = None, by: Sequence[int] = (0, 0, 0)) -> Look:
-        """The look moved this way, and then shifted `by`, or so that its corner comes `to` a point."""
+    def move(self, look: Look, by: Sequence[int] | None = None) -> Look:
+        """The look moved this way, and then shifted `by`, or else to its home."""
         points, marks = zip(*look, strict=True)
         moved = np.array(points) @ self.matrix.T
-        moved += by if to is None else to - moved.min(axis=0)
+        moved += -(moved.min(axis=0) // self.step * self.step) if by is None else by
         turns = self.turns or 0
         turned = (mark[-turns:] + mark[:-turns] if len(mark) == 4 else mark for mark in marks)
         return frozenset(zip(map(tuple, moved.tolist()), turned, strict=True))
 
 
-def ways(puzzle: BoardPuzzle, flips: Sequence[bool]) -> list[Way]:
+def ways(lattice: Lattice, flips: Sequence[bool]) -> list[Way]:
     """The first leaves everything as it is."""
-    if puzzle.board.box[0] > 1:
+    if not lattice.turns:
         axes = product(permutations(range(3)), product((1, -1), repeat=3))
-        return [Way(np.diag(signs)[list(order)], None, None) for order, signs in axes]
-    power = np.linalg.matrix_power
-    return [Way(power(TURN, turns) @ power(MIRROR, flip), turns, flip) for flip in flips for turns in range(4)]
+        return [Way(np.diag(signs)[list(order)], None, None, lattice.step) for order, signs in axes]
+    power, turn, mirror = np.linalg.matrix_power, np.array(lattice.turn), np.array(lattice.mirror)
+    return [
+        Way(power(turn, turns) @ power(mirror, flip), turns, flip, lattice.step)
+        for flip in flips
+        for turns in range(lattice.turns)
+    ]
 
 
 def _may(piece: Piece, way: Way) -> bool:
@@ -51,13 +55,19 @@ class Shapes:
     flips: ClassVar[Sequence[bool]] = (False, True)
 
     def __init__(self, puzzle: BoardPuzzle, rows: Sequence[dict[str, Any]]) -> None:
-        self.puzzle, self.ways = puzzle, ways(puzzle, self.flips)
+        lattice = LATTICES[puzzle.board.grid.name]
+        self.puzzle, self.ways, self._place = puzzle, ways(lattice, self.flips), lattice.place
+        self.points = [lattice.place(*point) for point in puzzle.board.words]
+        drawn = {
+            piece.name: frozenset((lattice.place(*point), mark) for point, mark in piece.form)
+            for piece in puzzle.pieces
+        }
         self.forms = {
-            piece.name: {way.move(frozenset(piece.form), to=(0, 0, 0)): None for way in self.ways if _may(piece, way)}
+            piece.name: {way.move(drawn[piece.name]): None for way in self.ways if _may(piece, way)}
             for piece in puzzle.pieces
         }
         self._stated = {
-            (piece.name, way.turns, way.flipped): way.move(frozenset(piece.form), to=(0, 0, 0))
+            (piece.name, way.turns, way.flipped): way.move(drawn[piece.name])
             for piece in puzzle.pieces
             for way in self.ways
             if _may(piece, way) and way.turns is not None
@@ -75,15 +85,19 @@ class Shapes:
         return [(mark,) * bool(mark) for mark in row["marks"] or [""] * len(row["cells"])]
 
     def _look(self, row: dict[str, Any]) -> Look:
-        return frozenset(zip(map(self.puzzle.board.point, row["cells"]), self.marks(row), strict=False))
+        points = (self._place(*self.puzzle.board.point(cell)) for cell in row["cells"])
+        return frozenset(zip(points, self.marks(row), strict=False))
 
     def _is_true(self, row: dict[str, Any], look: Look) -> bool:
-        corner = row["layer"], row["row"], row["col"]
-        form = frozenset((tuple(a - b for a, b in zip(point, corner, strict=True)), mark) for point, mark in look)
+        drawn = list(map(self.puzzle.board.point, row["cells"]))
+        if not look or len(look) != len(drawn) or not all(point in self.puzzle.board.words for point in drawn):
+            return False
+        form, corner = self.ways[0].move(look), tuple(map(min, zip(*drawn, strict=True)))
         stated = self._stated.get((row["piece"], row["rotation"], row["flipped"]))
-        on_board = len(look) == len(row["cells"]) and all(point in self.puzzle.board.words for point, _ in look)
         return (
-            on_board and form in self.forms.get(row["piece"], ()) and (form == stated or self.puzzle.board.box[0] > 1)
+            corner == (row["layer"], row["row"], row["col"])
+            and form in self.forms.get(row["piece"], ())
+            and (form == stated or self.ways[0].turns is None)
         )
 
     def symmetries(self) -> Iterator[tuple[list[int], Numbers]]:
@@ -91,7 +105,7 @@ class Shapes:
 
         Placements have the same number if they show the same and their pieces could be swapped.
         """
-        points = list(self.puzzle.board.words)
+        points = self.points
         kinds = {name: frozenset(forms) for name, forms in self.forms.items()}
         numbers: dict[object, int] = {}
 
@@ -103,8 +117,9 @@ class Shapes:
             moved = np.array(points) @ way.matrix.T
             shift = np.min(points, axis=0) - moved.min(axis=0)
             images = list(map(tuple, (moved + shift).tolist()))
-            turned = {name: frozenset(way.move(form, to=(0, 0, 0)) for form in forms) for name, forms in kinds.items()}
-            if set(images) == set(points) and census(turned.values()) == census(kinds.values()):
+            turned = {name: frozenset(map(way.move, forms)) for name, forms in kinds.items()}
+            keeps_board = set(images) == set(points) and not (shift % way.step).any()
+            if keeps_board and census(turned.values()) == census(kinds.values()):
                 keys = [
                     (turned[piece], way.move(look, by=shift)) if look else None
                     for piece, look in zip(self.pieces, self.looks, strict=True)
