@@ -4,11 +4,14 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from functools import partial
 
 import pandas as pd
+import pytest
 
 from everyfit.store.damage import read_receipts
+from everyfit.store.folder import Folder
 from everyfit.store.records import RECEIPTS, read_record
 
 
@@ -32,15 +35,30 @@ def wait_for_tasks(process, folder, tasks):
     raise AssertionError("the run does not advance")
 
 
+@contextmanager
+def stopping_after(receipts):
+    """The run within it ends as if killed, once it has written so many receipts of tasks."""
+    commit, left = Folder.commit, iter(range(receipts))
+
+    def stopping(folder, receipt, files):
+        if receipt.task >= 0 and next(left, None) is None:
+            raise KeyboardInterrupt
+        commit(folder, receipt, files)
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Folder, "commit", stopping)
+        yield
+
+
 def snapshot(folder):
     """Tells whether any file was changed, or written again."""
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()}
 
 
-def assert_same_tables(one, other):
+def assert_same_tables(one, other, but=()):
     for name in "solutions", "targets", "placements":
         tables = [
-            pd.read_parquet(folder / f"{name}.parquet").drop(columns="seconds", errors="ignore")
+            pd.read_parquet(folder / f"{name}.parquet").drop(columns=["seconds", *but], errors="ignore")
             for folder in (one, other)
         ]
         if not tables[0].equals(tables[1]):  # which is far quicker, but does not say what differs

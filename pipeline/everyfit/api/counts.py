@@ -8,6 +8,7 @@ from everyfit.api.proofs import explain
 from everyfit.arguments import checked
 from everyfit.inputs.library import PathLike
 from everyfit.inputs.placed import read_placed
+from everyfit.progress import watched
 from everyfit.queries.solver import Solver, solver_with
 from everyfit.runner import estimating
 from everyfit.runner.counting import count_job
@@ -37,6 +38,7 @@ def count(
     **options: Unpack[Keywords],
 ) -> Estimate: ...
 @checked
+@watched("Counting")
 def count(
     puzzle: PathLike,
     when: When = None,
@@ -50,7 +52,7 @@ def count(
 
     `placed` is a grid of pieces already on the board, as a file or as text; see `hint`.
     """
-    given, settings = load(puzzle, options, progress)
+    given, settings = load(puzzle, options)
     job = narrow(given, when).seeded()
     if job.options.seed != given.options.seed:
         log.info("The seed is %d.", job.options.seed)

@@ -7,6 +7,7 @@ from everyfit.api.runs import store
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
 from everyfit.inputs.library import PathLike
+from everyfit.progress import watched
 from everyfit.runner.work import Design
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ def design(
     **options: Unpack[Keywords],
 ) -> str: ...
 @checked
+@watched("Designing")
 def design(
     puzzle: PathLike,
     out: PathLike | None = None,

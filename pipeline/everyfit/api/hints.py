@@ -17,6 +17,7 @@ from everyfit.looks.plain import grid
 from everyfit.looks.symbols import symbols
 from everyfit.model.board import on_board
 from everyfit.model.job import Job
+from everyfit.progress import watched
 from everyfit.queries.solutions import any_solution
 from everyfit.queries.solver import solver_with
 from everyfit.runner.counting import count_job
@@ -41,6 +42,7 @@ class Hint:
 
 
 @checked
+@watched("Finding a hint")
 def hint(
     puzzle: PathLike,
     when: When = None,
@@ -48,6 +50,7 @@ def hint(
     placed: PathLike | None = None,
     format: str = "plain",
     svg: PathLike | None = None,
+    progress: bool = False,
     **options: Unpack[Keywords],
 ) -> Hint:
     """How many solutions remain, and one more piece.

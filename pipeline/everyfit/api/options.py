@@ -42,9 +42,9 @@ class Keywords(TypedDict, total=False):
     scheduler: str | None
 
 
-def load(puzzle: PathLike, options: Mapping[str, Any], progress: bool = False) -> tuple[Job, Settings]:
+def load(puzzle: PathLike, options: Mapping[str, Any]) -> tuple[Job, Settings]:
     job, settings = load_job(puzzle, options)
-    return job, parse_settings(settings, progress)
+    return job, parse_settings(settings)
 
 
 def narrow(job: Job, when: When, default: When = None) -> Job:

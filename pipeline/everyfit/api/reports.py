@@ -7,12 +7,14 @@ from everyfit.api.results import open_run
 from everyfit.arguments import checked
 from everyfit.errors import InputError
 from everyfit.inputs.library import PathLike
+from everyfit.progress import watched
 from everyfit.store.records import LOCK, RECEIPTS, RUN_FILE, TABLES, WORK
 from everyfit.views.saving import check_ending, save
 
 
 @checked
-def report(folder: PathLike, out: PathLike) -> Path:
+@watched("Writing the report")
+def report(folder: PathLike, out: PathLike, *, progress: bool = False) -> Path:
     """Write a run's report, one HTML page that works offline, and return its path."""
     run, path = open_run(folder)._stored, Path(out).expanduser()
     if _belongs(path, run.path):

@@ -12,6 +12,7 @@ from everyfit.errors import IncompleteRunWarning, InputError, option
 from everyfit.inputs.library import PathLike
 from everyfit.inputs.when import where_pairs
 from everyfit.kinds.table import painter_for
+from everyfit.progress import watched
 from everyfit.store.records import RUN_FILE
 
 
@@ -30,18 +31,21 @@ def open_run(folder: PathLike) -> Run:
 
 
 @checked
-def verify(folder: PathLike) -> list[str]:
+@watched("Verifying")
+def verify(folder: PathLike, *, progress: bool = False) -> list[str]:
     """Check a run from its tables alone. Returns a sentence for each fault, so an empty list is a pass."""
     return find_faults(Path(folder).expanduser())
 
 
 @checked
+@watched("Exporting")
 def export(
     folder: PathLike,
     limit: int | None = 1,
     *,
     where: Mapping[str, Any] | Sequence[str] | None = None,
     all: bool = False,
+    progress: bool = False,
 ) -> str:
     """Up to `limit` solutions of each target as plain grids; None, or `all`, gives them all."""
     return "".join(grids(folder, None if all else limit, where))

@@ -10,6 +10,7 @@ from everyfit.arguments import checked
 from everyfit.errors import InputError, option
 from everyfit.inputs.jobs import load_job
 from everyfit.inputs.library import PathLike
+from everyfit.progress import watched
 from everyfit.queries.solver import Solver
 from everyfit.runner.running import complete_run
 from everyfit.runner.settings import parse_settings
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 
 @checked
+@watched("Running")
 def run(
     puzzle: PathLike,
     out: PathLike | None = None,
@@ -35,17 +37,17 @@ def run(
     return store(Enumeration, puzzle, {**options, "out": out}, overwrite, progress)
 
 
-def store(kind: type[Work], puzzle: PathLike, options: dict[str, Any], overwrite: bool, progress: bool) -> "Run":
+def store(kind: type[Work], puzzle: PathLike, options: dict[str, Any], overwrite: bool, coloured: bool) -> "Run":
     job, settings = load_job(puzzle, options)
     if not isinstance(settings.get("out"), str | os.PathLike) or not str(settings["out"]).strip():
         raise InputError(f"Give the folder for the tables with {option('out', 'DIR')}.")
     out = Path(settings["out"]).expanduser()
-    parsed = parse_settings(settings, progress)
+    parsed = parse_settings(settings)
     complete_run(kind, job, out, parsed, overwrite)
     from everyfit.api.stored import Run
 
     stored = Run(out)
     record = stored._stored.record
     if kind is Enumeration and record.examined == 1 and not record.solutions:
-        explain(Solver(record.stated_job, parsed.memory_bytes), (), progress)
+        explain(Solver(record.stated_job, parsed.memory_bytes), (), coloured)
     return stored

@@ -9,6 +9,7 @@ from everyfit.api.proofs import explain
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
 from everyfit.inputs.library import PathLike
+from everyfit.progress import watched
 from everyfit.queries.solutions import any_solution, stream
 from everyfit.queries.solver import Solver
 from everyfit.views.solution import Solution, presenter
@@ -25,6 +26,7 @@ def iter_solutions(puzzle: PathLike, when: When = None, **options: Unpack[Keywor
 
 
 @checked
+@watched("Solving")
 def solve(
     puzzle: PathLike,
     when: When = None,
@@ -32,6 +34,7 @@ def solve(
     index: int | None = None,
     format: str = "plain",
     svg: PathLike | None = None,
+    progress: bool = False,
     **options: Unpack[Keywords],
 ) -> Solution | None:
     """Any solution, though always the same, or the one whose `solution_index` is `index`; None if there is none.

@@ -11,6 +11,7 @@ import pyarrow as pa
 from everyfit.checks.repeats import RepeatFinder
 from everyfit.errors import EveryfitError, InputError, plural
 from everyfit.model.tables import Numbers
+from everyfit.progress import measured
 from everyfit.store.damage import part_faults, record_faults, strays
 from everyfit.store.parquet import UNREADABLE, open_parquet, read_parquet
 from everyfit.store.reading import Stored
@@ -83,8 +84,10 @@ class _Checker:
     def faults(self) -> Iterator[str]:
         record, options = self.run.record, self.run.job.options
         tasks = [receipt for task, receipt in self.run.receipts.items() if task >= 0]
-        for _, receipts in groupby(tasks, key=lambda receipt: receipt.ids):
-            yield from self._check_group(list(receipts))
+        rows = sum(part.rows for receipt in tasks for part in receipt.parts if part.table == "solutions")
+        with measured(lambda: self.solutions / max(1, rows)):
+            for _, receipts in groupby(tasks, key=lambda receipt: receipt.ids):
+                yield from self._check_group(list(receipts))
         if record.complete and self.solutions != record.solutions:
             yield f"The tables hold {plural(self.solutions, 'solution')}, but {RUN_FILE} says {record.solutions}."
         if record.complete and self.targets != record.examined and not options.all_boards:

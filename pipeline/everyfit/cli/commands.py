@@ -2,6 +2,7 @@
 
 import sys
 from enum import StrEnum
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
@@ -14,6 +15,7 @@ from everyfit.cli import options as o
 from everyfit.cli.bench import bench
 from everyfit.cli.options import keywords
 from everyfit.errors import plural
+from everyfit.progress import watch
 
 
 class Command(TyperCommand):
@@ -153,7 +155,7 @@ def solve(
     memory: o.Memory = None,
 ) -> None:
     """Print one solution; for a calendar, today's unless told otherwise."""
-    solution = everyfit.solve(**keywords(context))
+    solution = everyfit.solve(**keywords(context), progress=True)
     if solution is None:
         raise typer.Exit(1)
     print(solution)
@@ -176,7 +178,7 @@ def hint(
     memory: o.Memory = None,
 ) -> None:
     """Say how many solutions remain, and show one more piece."""
-    result = everyfit.hint(**keywords(context))
+    result = everyfit.hint(**keywords(context), progress=True)
     print(result)
     if not result.remaining:
         raise typer.Exit(1)
@@ -211,7 +213,7 @@ def design(
 @command
 def verify(folder: o.Folder) -> None:
     """Check a run from its tables alone."""
-    if faults := everyfit.verify(folder):
+    if faults := everyfit.verify(folder, progress=True):
         print("\n".join(faults))
         _fail(f"{folder} has {plural(len(faults), 'fault')}.")
     print(f"OK: no fault in the {plural(everyfit.open_run(folder).info['solutions'], 'solution')} of {folder}.")
@@ -227,7 +229,12 @@ def export(
     """Print a run's solutions as plain grids."""
     from everyfit.api.results import grids
 
-    sys.stdout.writelines(grids(folder, None if everything else limit, where))
+    with watch("Exporting"):
+        found = grids(folder, None if everything else limit, where)
+        found = chain(list(islice(found, 1)), found)
+        if sys.stdout.seekable() and not sys.stdout.isatty():  # a file; what goes to a pipe may reach the screen
+            sys.stdout.writelines(found)
+    sys.stdout.writelines(found)
 
 
 @command
@@ -236,7 +243,7 @@ def report(
     out: Annotated[Path, Option(metavar="FILE", help="The HTML page to write.", show_default=False)],
 ) -> None:
     """Write a run's report, as one page that works offline."""
-    print(everyfit.report(folder, out))
+    print(everyfit.report(folder, out, progress=True))
 
 
 command(bench)

@@ -19,7 +19,7 @@ log = logging.getLogger("everyfit")
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr)  # looked up now, as a progress bar replaces it
+        print(record.getMessage(), file=sys.stderr)
 
 
 def _dispatch(args: list[str]) -> int:
@@ -98,9 +98,9 @@ def main() -> NoReturn:
             worker.join(0.2)
     except KeyboardInterrupt:
         resumes = sys.argv[1:2] in (["run"], ["design"])
-        show_cursor = "\x1b[?25h\n" if os.isatty(2) else ""
+        clear_line = "\r\x1b[K" if os.isatty(2) else ""
         with suppress(OSError):
-            os.write(2, f"{show_cursor}Interrupted.{' The same command finishes the run.' * resumes}\n".encode())
+            os.write(2, f"{clear_line}Interrupted.{' The same command finishes the run.' * resumes}\n".encode())
         os._exit(INTERRUPTED)
     except RuntimeError:  # no thread could be started
         traceback.print_exc()

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -102,7 +102,7 @@ class Cluster:
         with self._explaining_failures():
             return max(1, self._threads())
 
-    def map(self, work: Callable[[Any, Any], Result], tasks: Sequence[Any]) -> Iterator[Result]:
+    def map(self, work: Callable[[Any, Any], Result], tasks: Iterable[Any]) -> Iterator[Result]:
         unsent, pending = iter(tasks), set[Future[Result]]()
         most, counted = 0, float("-inf")
         with self._explaining_failures():

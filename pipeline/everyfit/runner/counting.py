@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from everyfit.engines.engine import Count, Span
 from everyfit.engines.searching import whole
+from everyfit.progress import is_watched, measured
 from everyfit.queries.solver import Solver
 from everyfit.runner.pool import open_pool
-from everyfit.runner.progress import progress_bar
 from everyfit.runner.settings import Settings
 
 
@@ -20,17 +20,21 @@ def count_job(solver: Solver, settings: Settings) -> Counted:
     total, nodes, limit = Fraction(0), 0, solver.request.limit if solver.targets.size == 1 else None
     with open_pool(solver, settings) as pool:
         # One core needs no parts, unless they are to show how far it is.
-        workers = pool.workers if settings.progress or pool.workers > 1 else 0
+        workers = pool.workers if is_watched() or pool.workers > 1 else 0
         tasks = list(solver.counter.count_tasks(Span(0, solver.targets.size), workers))
+
+        def done() -> float:
+            return max(finished / len(wave), float(total / limit) if limit else 0)
+
         while tasks:
-            wave, tasks = tasks, []
-            with progress_bar(settings.progress and len(wave) > 1, solver.job.puzzle.name, len(wave)) as advance:
+            wave, tasks, finished = tasks, [], 0
+            with measured(done if len(wave) > 1 else None):
                 for count, spent in pool.map(_count, wave):
                     total, nodes = total + count.solutions, nodes + spent
                     if limit and total >= limit:
                         return Counted(limit, nodes)
                     tasks += count.more
-                    advance()
+                    finished += 1
     return Counted(whole(total), nodes)
 
 

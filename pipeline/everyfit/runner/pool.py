@@ -1,7 +1,7 @@
 """Running tasks, here or on a cluster."""
 
 import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any, Protocol, TypeVar
 
@@ -20,7 +20,7 @@ class Pool(Protocol):
     @property
     def workers(self) -> int: ...
 
-    def map(self, work: Callable[[Any, Any], Result], tasks: Sequence[Any]) -> Iterator[Result]:
+    def map(self, work: Callable[[Any, Any], Result], tasks: Iterable[Any]) -> Iterator[Result]:
         """The results of `work(solver, task)`, in any order."""
 
 
@@ -38,7 +38,8 @@ class Threads:
     def workers(self) -> int:
         return self.jobs if self.jobs > 0 else max(1, machine.cores() + 1 + self.jobs)
 
-    def map(self, work: Callable[[Any, Any], Result], tasks: Sequence[Any]) -> Iterator[Result]:
+    def map(self, work: Callable[[Any, Any], Result], tasks: Iterable[Any]) -> Iterator[Result]:
+        tasks = list(tasks)
         if len(tasks) <= 1 or self.workers == 1:
             return (work(self.solver, task) for task in tasks)
         from joblib import Parallel, delayed

@@ -4,7 +4,7 @@ import datetime
 import logging
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,8 @@ from everyfit import machine
 from everyfit.budget import StoppedError
 from everyfit.errors import InputError, option
 from everyfit.model.job import Job
+from everyfit.progress import measured
 from everyfit.runner.pool import Pool, open_pool
-from everyfit.runner.progress import progress_bar
 from everyfit.runner.settings import Settings
 from everyfit.runner.stopwatch import Stopwatch
 from everyfit.runner.work import Work
@@ -56,7 +56,7 @@ def complete_run(kind: type[Work], job: Job, out: Path, settings: Settings, over
             head_start = _HeadStart(work if pool.local else None)
             _load_writers(pool)
             folder = Folder(out, _resumed(earlier, work) if earlier else _record(work), afresh=overwrite)
-            _fill(work, folder, pool, settings, head_start)
+            _fill(work, folder, pool, head_start)
             engines = sorted({receipt.engine or work.engine for task, receipt in folder.receipts.items() if task >= 0})
             folder.finish(
                 total(folder.receipts).solutions, " and ".join(engines), round(time.perf_counter() - began, 3)
@@ -128,10 +128,9 @@ def _record(work: Work) -> Record:
     )
 
 
-def _fill(work: Work, folder: Folder, pool: Pool, settings: Settings, head_start: _HeadStart) -> None:
+def _fill(work: Work, folder: Folder, pool: Pool, head_start: _HeadStart) -> None:
     from everyfit.model import tables
     from everyfit.runner.joining import Joiner
-    from everyfit.runner.tasks import Task
     from everyfit.store.parts import Parts
 
     def write(task: int, number: int, written: dict[str, Any]) -> None:
@@ -143,22 +142,18 @@ def _fill(work: Work, folder: Folder, pool: Pool, settings: Settings, head_start
     puzzle, count = work.solver.job.puzzle, len(work.spans)
     if OPENING not in folder.receipts:
         write(OPENING, 0, work.opening())
-    joiner = Joiner(work.solver, work.spans, folder)
-    tasks = [
-        Task(index, span, folder.work if pool.local else None)
-        for index, span in enumerate(work.spans)
-        if index not in folder.receipts
-    ]
-    if len(tasks) < count:
-        log.info("Resuming: %d of %d tasks are done.", count - len(tasks), count)
-    with progress_bar(settings.progress, puzzle.name, count, count - len(tasks)) as advance:
+    with closing(Joiner(work.solver, work.spans, folder)) as joiner:
+        if done := sum(task >= 0 for task in folder.receipts):
+            log.info("Resuming: %d of %d tasks are done.", done, count)
         head_start.join()
-        for done in pool.map(work.task, tasks):
-            joiner.commit(done)
-            advance()
+        with measured(joiner.done if count > 1 else None):
+            for result in pool.map(work.task, joiner.tasks(pool.local)):
+                joiner.commit(result)
+                if joiner.is_complete and not pool.local:  # tasks past a limit may be at work there
+                    break
     # A table with no rows still gets a part, so that it opens with its columns.
     filled = {part.table for receipt in folder.receipts.values() for part in receipt.parts}
-    closing = {name: tables.empty(name, puzzle) for name in TABLES_OF[work.command] if name not in filled}
+    last = {name: tables.empty(name, puzzle) for name in TABLES_OF[work.command] if name not in filled}
     if head_start.watch.stages:
-        closing["timings"] = tables.timings(OPENING, head_start.watch.worker, head_start.watch.stages)
-    write(CLOSING, count, closing)
+        last["timings"] = tables.timings(OPENING, head_start.watch.worker, head_start.watch.stages)
+    write(CLOSING, count, last)

@@ -16,7 +16,6 @@ class Settings(msgspec.Struct, frozen=True):
     jobs: Annotated[int, msgspec.Meta(ge=-1024, le=1024)] = -1  # as joblib reads it: -1 is all cores
     memory: int | str = "2GB"
     scheduler: str | None = None
-    progress: bool = False
 
     @property
     def memory_bytes(self) -> int:
@@ -30,11 +29,8 @@ class Settings(msgspec.Struct, frozen=True):
         return amount
 
 
-def parse_settings(given: Document, progress: bool = False) -> Settings:
-    settings = validate(
-        {key: value for key, value in given.items() if key != "out"} | {"progress": bool(progress)},
-        Settings,
-    )
+def parse_settings(given: Document) -> Settings:
+    settings = validate({key: value for key, value in given.items() if key != "out"}, Settings)
     if settings.jobs == 0:
         raise InputError(f"{option('jobs')} needs at least 1, or -1 for all cores.")
     return settings

@@ -1,14 +1,16 @@
 """One task of a run: find its solutions and write its parts."""
 
+import threading
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from everyfit.budget import Meter, StoppedError
 from everyfit.engines.engine import Span
 from everyfit.model import tables
 from everyfit.problems.targets import Batch
-from everyfit.queries.listing import Listing
+from everyfit.queries.listing import NO_LIMIT, Listing
 from everyfit.queries.solver import Solver
 from everyfit.runner.stopwatch import Stopwatch
 from everyfit.store.parts import Parts
@@ -19,7 +21,8 @@ from everyfit_kernels.jit import Floats, Words
 class Task(NamedTuple):
     index: int  # type: ignore[assignment]
     span: Span
-    work: Path | None  # where to write, if the task shares the client's disk
+    work: Path | None = None  # where to write, if the task shares the client's disk
+    unwanted: threading.Event | None = None  # set once earlier tasks have reached the limit
 
 
 class Done(NamedTuple):
@@ -28,7 +31,17 @@ class Done(NamedTuple):
 
 
 def run_task(solver: Solver, task: Task) -> Done:
-    puzzle, span, meter, watch = solver.job.puzzle, task.span, solver.budget.meter(), Stopwatch()
+    try:
+        return _run(solver, task, Meter(cancelled=task.unwanted) if task.unwanted else solver.budget.meter())
+    except StoppedError:
+        if task.unwanted and task.unwanted.is_set():
+            return Done(Receipt(task.index, []), {})
+        raise
+
+
+def _run(solver: Solver, task: Task, meter: Meter) -> Done:
+    puzzle, span, watch = solver.job.puzzle, task.span, Stopwatch()
+    meter.spend()
     with watch.stage("prepare"):
         solver.engine.prepare()
     watch.found("prepare", solver.budget.claim_shared(), 0)
@@ -36,7 +49,7 @@ def run_task(solver: Solver, task: Task) -> Done:
         with watch.stage("search"):
             batch = solver.targets.batch(span.start, span.stop, meter)
             listing = Listing(solver, batch, span.starts, meter)
-        blocks = iter(listing)
+        blocks = iter(listing if listing.finding.first_index < (solver.request.limit or NO_LIMIT) else ())
         while True:
             with watch.stage("search"):
                 rows = next(blocks, None)

@@ -7,6 +7,7 @@ import numpy as np
 
 from everyfit.model.solution import Arrangement
 from everyfit.model.tables import Numbers
+from everyfit.progress import measured
 from everyfit.store.reading import Stored
 
 
@@ -22,18 +23,19 @@ class TablePass:
         self.uses, self.solutions = np.zeros(len(run.placed), np.int64), 0
         total = stored_solutions(run)
         positions = np.unique(np.linspace(0, max(0, total - 1), spaced).astype(np.int64))
-        for rows in run.batches("solutions"):
-            for name, _ in run.puzzle.columns:
-                self.uses += np.bincount(rows[f"piece_{name}"].to_numpy(), minlength=len(self.uses))
-            firsts = np.flatnonzero(rows["solution_index"].to_numpy() == 0)
-            here = positions - self.solutions
-            wanted = np.union1d(
-                firsts[np.isin(rows["target_id"].to_numpy()[firsts], ids)],
-                here[(here >= 0) & (here < len(rows))],
-            )
-            if len(wanted):
-                self._kept.append(rows.take(wanted))
-            self.solutions += len(rows)
+        with measured(lambda: self.solutions / max(1, total)):
+            for rows in run.batches("solutions"):
+                for name, _ in run.puzzle.columns:
+                    self.uses += np.bincount(rows[f"piece_{name}"].to_numpy(), minlength=len(self.uses))
+                firsts = np.flatnonzero(rows["solution_index"].to_numpy() == 0)
+                here = positions - self.solutions
+                wanted = np.union1d(
+                    firsts[np.isin(rows["target_id"].to_numpy()[firsts], ids)],
+                    here[(here >= 0) & (here < len(rows))],
+                )
+                if len(wanted):
+                    self._kept.append(rows.take(wanted))
+                self.solutions += len(rows)
 
     def kept(self) -> Iterator[Arrangement]:
         for rows in self._kept:

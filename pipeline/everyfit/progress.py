@@ -1,0 +1,128 @@
+"""Signs of life: one line on standard error, for work that takes over a second.
+
+The line is redrawn after a carriage return, which a notebook understands as well as a terminal does. Rich's own
+live display would need widgets in a notebook, and would hide the cursor and take over standard output.
+"""
+
+import logging
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+DELAY, TICK = 1.0, 0.25  # seconds
+log = logging.getLogger("everyfit")
+
+
+class _Line(threading.Thread):
+    def __init__(self, title: str) -> None:
+        super().__init__(daemon=True)
+        self.title, self.began, self.ended = title, time.monotonic(), threading.Event()
+        self.done: Callable[[], float] | None = None
+        self._stream, self._lock, self._width, self._just_logged = sys.stderr, threading.Lock(), 0, False
+
+    def run(self) -> None:
+        if not self.ended.wait(DELAY):
+            for text in self._texts():
+                with self._lock:
+                    if not self._just_logged:
+                        self._write(f"\r{text.ljust(self._width)}")
+                        self._width = len(text)
+                    self._just_logged = False
+                if self.ended.wait(TICK):
+                    return
+
+    def _texts(self) -> Iterator[str]:
+        from rich.console import Console
+        from rich.progress import (
+            BarColumn,
+            Progress,
+            ProgressColumn,
+            TaskProgressColumn,
+            TimeElapsedColumn,
+            TimeRemainingColumn,
+        )
+
+        console = Console(file=self._stream, color_system=None, force_jupyter=False)
+        while True:
+            done = self.done
+            far = (TaskProgressColumn(), "done,", TimeRemainingColumn(), "left", BarColumn(20)) if done else ()
+            columns: list[str | ProgressColumn] = [self.title, TimeElapsedColumn(), *far]
+            bar = Progress(*columns, console=console, get_time=time.monotonic, speed_estimate_period=3600)
+            task = bar.add_task("", total=1, completed=done() if done else 0)  # type: ignore[arg-type]
+            bar.tasks[0].start_time = self.began
+            while done is self.done:
+                bar.update(task, completed=min(done(), 0.99) if done else 0)
+                # A line that wrapped could not be drawn over.
+                lines = console.render_lines(bar, console.options.update_width(console.width - 1))
+                yield "".join(segment.text for line in lines[:1] for segment in line).rstrip()
+
+    def _write(self, text: str) -> None:
+        with suppress(OSError):  # work that outlives its terminal goes on
+            self._stream.write(text)
+            self._stream.flush()
+
+    def clear(self, _: logging.LogRecord | None = None) -> bool:
+        """As a filter of the logger, it leaves the line to each message for a tick."""
+        with self._lock:
+            if self._width:
+                self._write(f"\r{' ' * self._width}\r")
+            self._width, self._just_logged = 0, True
+        return True
+
+
+_line: ContextVar[_Line | None] = ContextVar("line", default=None)
+
+
+def is_watched() -> bool:
+    return _line.get() is not None
+
+
+@contextmanager
+def watch(title: str, wanted: bool = True) -> Iterator[None]:
+    """The line is gone when the context ends, so print results after it."""
+    if not wanted or is_watched() or not (sys.stderr and (sys.stderr.isatty() or "ipykernel" in sys.modules)):
+        yield
+        return
+    token = _line.set(line := _Line(title))
+    log.addFilter(line.clear)
+    line.start()
+    try:
+        yield
+    finally:
+        _line.reset(token)
+        log.removeFilter(line.clear)
+        line.ended.set()
+        line.join()
+        line.clear()
+
+
+def watched(title: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Gives a function's keyword `progress` its meaning."""
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        @wraps(function)
+        def call(*args: P.args, **keywords: P.kwargs) -> R:
+            with watch(title, bool(keywords.get("progress"))):
+                return function(*args, **keywords)
+
+        return call
+
+    return decorate
+
+
+@contextmanager
+def measured(done: Callable[[], float] | None) -> Iterator[None]:
+    """Within it the line also shows how far the work is, from 0 to 1. `done` is called from another thread."""
+    line = _line.get() or _Line("")
+    line.done = done
+    try:
+        yield
+    finally:
+        line.done = None
