@@ -1,6 +1,8 @@
 """Every engine against the slow solvers, on random puzzles of each kind."""
 
 from collections import Counter
+from copy import copy
+from itertools import product
 from random import Random
 
 import pytest
@@ -8,14 +10,71 @@ from hypothesis import given, settings
 
 import cases
 import everyfit
+from everyfit.budget import Meter
 from everyfit.engines import scan
+from everyfit.engines.memo import RememberingTree
+from everyfit.engines.searching import Searching, Term
+from everyfit.engines.sweep.engine import Sweep
+from everyfit.engines.sweep.terrain import TerrainSweep
+from everyfit.engines.tree import Tree
+from everyfit.store.damage import read_receipts
+from everyfit.store.records import read_record
 
 KINDS = {
     "packing": (cases.packing, ["sweep", "search", "fewest", "pieces", "auto"]),
     "terrain": (cases.terrain, ["sweep", "search", "fewest", "pieces"]),
     "edges": (cases.edges, ["auto", "search", "fewest"]),
 }
+FAST_PATHS = {
+    "packing": {"sweep: Sweep.find", "sweep: Sweep.count", "auto: memo of search", "fewest: memo of fewest"},
+    "terrain": {"sweep: TerrainSweep.find", "sweep: TerrainSweep.count"},
+    "edges": set(),
+}
 pytestmark = pytest.mark.usefixtures("small_is_large")
+
+
+@pytest.fixture
+def ran(monkeypatch):
+    """The fast paths that have done some work, each after the engine that was asked for."""
+    seen, saved = set(), set()
+
+    def spy(owner, method, note):
+        real = getattr(owner, method)
+
+        def call(self, *args):
+            result = real(self, *args)
+            note(self, result, *args)
+            return result
+
+        monkeypatch.setattr(owner, method, call)
+
+    for owner, method in product((Sweep, TerrainSweep), ("find", "count")):
+        spy(
+            owner,
+            method,
+            lambda self, *_, name=f"{owner.__name__}.{method}": seen.add(f"{self.request.engine}: {name}"),
+        )
+
+    def count_twice(tree, starts, meter, most=None):
+        """A memo was hit if the same count takes more nodes without it."""
+        before, count, plain = meter.nodes, Tree.count(tree, starts, meter, most), copy(tree)
+        plain.memo = None
+        if tree.memo and not most:
+            slow = Meter()
+            assert Tree.count(plain, starts, slow) == count
+            if slow.nodes > meter.nodes - before:
+                saved.add(meter.cancelled)
+        return count
+
+    def counted(engine, result, task, meter):
+        if meter.cancelled in saved:
+            seen.add(f"{engine.request.engine}: memo of {engine.name}")
+        if isinstance(task, Term) and task.starts.shape[1] and result.solutions:
+            seen.add(f"{engine.request.engine}: split count")
+
+    monkeypatch.setattr(RememberingTree, "count", count_twice)
+    spy(Searching, "count", counted)
+    return seen
 
 
 def check_distinct(case, found):
@@ -39,16 +98,27 @@ def check_engines(case, engines, prune):
             assert everyfit.count(path, distinct=True, jobs=2, **options) == len(distinct)
             first = [solution for solution in listed[engine] if solution.solution_index < 2]
             assert list(everyfit.iter_solutions(path, limit=2, **options)) == first
+            classes = expected.total() % 3 == 0
+            counts = [min(len(answer[classes]), 3) for answer in case.answers.values()]
+            assert everyfit.count(path, limit=3, distinct=classes, jobs=1, **options) == sum(counts)
     return listed
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@given(seed=cases.SEEDS)
-def test_engines_find_what_the_slow_solver_finds(kind, seed):
+def test_engines_find_what_the_slow_solver_finds(kind, ran, caplog):
     make, engines = KINDS[kind]
-    listed = check_engines(make(Random(seed)), engines, prune=seed % 4 > 0)
-    if "sweep" in listed:
-        assert listed["sweep"] == listed["search"]  # in the same order, too
+
+    @given(seed=cases.SEEDS)
+    def check(seed):
+        listed = check_engines(make(Random(seed)), engines, prune=seed % 4 > 0)
+        if "sweep" in listed:
+            assert listed["sweep"] == listed["search"]  # in the same order, too
+
+    with caplog.at_level("INFO", "everyfit"):
+        check()
+    assert "does not fit in memory" not in caplog.text
+    assert ran >= FAST_PATHS[kind]
+    assert kind == "terrain" or ran >= {f"{engine}: split count" for engine in ("search", "fewest")}
 
 
 @pytest.mark.parametrize("words", [2, 4])
@@ -62,21 +132,33 @@ def test_wider_bitboards_find_the_same(words, seed):
         check_engines(cases.packing(Random(seed)), ["sweep", "auto", "pieces"], prune=True)
 
 
-@pytest.mark.parametrize("kind", KINDS)
-@settings(max_examples=15)
-@given(seed=cases.SEEDS)
-def test_stored_runs_hold_the_same_and_verify(kind, seed):
-    make, engines = KINDS[kind]
-    chance = Random(seed)
-    case = make(chance)
-    options = {"engine": chance.choice(engines), "distinct": chance.random() < 0.4, **case.options}
+def check_stored(case, options):
+    """Returns the most tasks among which one target's rows were found."""
     with case.file() as path:
         run = everyfit.run(path, out=path.with_name("run"), jobs=2, **options)
         stored = [run.solution(row) for row in run.solutions().to_dict("records")]
         listed = list(everyfit.iter_solutions(path, **options))
         assert stored == listed
         assert [(s.target_id, s.solution_index) for s in stored] == [(s.target_id, s.solution_index) for s in listed]
-        assert run.targets["solutions"].tolist() == [
-            len(answer[options["distinct"]]) for answer in case.answers.values()
-        ]
+        counts = [len(answer[options["distinct"]]) for answer in case.answers.values()]
+        assert run.targets["solutions"].tolist() == [min(count, options["limit"] or count) for count in counts]
         assert everyfit.verify(run.path) == []
+        assert options["engine"] in ("auto", run.info["engine"]) or "boards" in options
+        receipts = read_receipts(run.path, read_record(run.path)).values()
+        return max(Counter(each.ids for each in receipts if each.share and each.share.solutions).values(), default=1)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_stored_runs_hold_the_same_and_verify(kind, monkeypatch):
+    """Each engine goes on until it has split a target's rows between tasks, with a limit and without."""
+    monkeypatch.setattr("everyfit.engines.engine.TASK_WORK", 1)
+    make, engines = KINDS[kind]
+    chance = Random(0)
+    for engine, limit in product(engines, [None, 5]):
+        # The index of tilings has nothing to gain from splitting a board.
+        splits, options = (kind, engine) != ("terrain", "sweep"), {"engine": engine, "limit": limit}
+        tasks = (
+            check_stored(case, {"distinct": chance.random() < 0.4, **options, **case.options})
+            for case in map(make, [chance] * 20)
+        )
+        assert any(number > splits for number in tasks), options

@@ -117,13 +117,16 @@ def test_every_command_gives_the_local_result(cluster, tmp_path, write, monkeypa
     jobs = [
         ("a-puzzle-a-day", {}),
         ("soma", {"engine": "search"}),
+        ("soma", {"engine": "fewest"}),
+        ("soma", {"engine": "search", "limit": 5000}),
         ("bears", {"random": 9000, "seed": 1}),
         ("butterflies", {}),
     ]
-    for puzzle, options in jobs:
-        here = everyfit.run(puzzle, out=tmp_path / f"{puzzle} here", **options)
-        there = everyfit.run(puzzle, out=tmp_path / f"{puzzle} there", scheduler=cluster.address, **options)
-        assert_same_tables(here.path, there.path)
+    for number, (puzzle, options) in enumerate(jobs):
+        here = everyfit.run(puzzle, out=tmp_path / f"{number} here", **options)
+        there = everyfit.run(puzzle, out=tmp_path / f"{number} there", scheduler=cluster.address, **options)
+        assert_same_tables(here.path, there.path, but=["nodes"] * ("fewest" in options.values()))
+        assert there.info["engine"] == options.get("engine", here.info["engine"])
         assert processes_of(there) <= workers
         assert everyfit.count(puzzle, scheduler=cluster.address, **options) == here.info["solutions"]
     pool = write('kind = "packing"\nboard = "4x5"\npieces = "pentominoes"')

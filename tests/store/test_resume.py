@@ -9,11 +9,13 @@ import pytest
 
 import everyfit
 from everyfit.store import folder as folders
-from helpers import assert_same_tables, snapshot, start, tasks_done, wait_for_tasks
+from helpers import assert_same_tables, snapshot, start, stopping_after, tasks_done, wait_for_tasks
 
 SLOW = {
     "calendar": ["--engine", "search", "--where", "month=Apr", "--where", "weekday=Mon,Tue,Wed"],
     "pentominoes-6x10": ["--engine", "search", "--no-prune"],
+    "pentominoes-5x12": ["--engine", "fewest"],
+    "iq-puzzler-pro": ["--engine", "search", "--no-prune", "--limit", 40_000],
 }
 
 
@@ -22,8 +24,9 @@ def small_tasks(monkeypatch):
     monkeypatch.setattr("everyfit.queries.plan.TASK_CELLS", 20_000)
 
 
-@pytest.mark.parametrize(("puzzle", "stop"), [("calendar", signal.SIGKILL), ("pentominoes-6x10", signal.SIGINT)])
-def test_a_killed_run_resumes_to_the_same_tables(cli, tmp_path, puzzle, stop):
+@pytest.mark.parametrize("puzzle", SLOW)
+def test_a_killed_run_resumes_to_the_same_tables(cli, tmp_path, puzzle):
+    stop = signal.SIGINT if puzzle == "pentominoes-6x10" else signal.SIGKILL
     whole, broken = tmp_path / "whole", tmp_path / "broken"
     assert cli("run", puzzle, *SLOW[puzzle], "--out", whole).status == 0
     process = start("run", puzzle, *SLOW[puzzle], "--out", broken, "--jobs", 1)
@@ -43,7 +46,8 @@ def test_a_killed_run_resumes_to_the_same_tables(cli, tmp_path, puzzle, stop):
     before, done = snapshot(broken)[first], tasks_done(broken)
     assert f"Resuming: {done} of" in cli("run", puzzle, *SLOW[puzzle], "--out", broken).err
     assert snapshot(broken)[first] == before
-    assert_same_tables(whole, broken)
+    assert_same_tables(whole, broken, but=["nodes"] * ("fewest" in SLOW[puzzle]))  # a memo is lost with its process
+    assert everyfit.open_run(broken).info["engine"] == SLOW[puzzle][1]
     assert everyfit.verify(broken) == []
 
 
@@ -99,6 +103,21 @@ def test_rows_depend_on_neither_jobs_nor_memory(tmp_path, small_tasks, puzzle):
     assert everyfit.run(puzzle, out=tmp_path / "a", jobs=1).info["tasks"] > 1
     everyfit.run(puzzle, out=tmp_path / "b", jobs=3, memory="1MB")
     assert_same_tables(tmp_path / "a", tmp_path / "b")
+
+
+@pytest.mark.parametrize("resumed", ["1MB", "2GB"])
+def test_the_record_says_when_the_search_took_over_from_the_sweep(tmp_path, small_tasks, resumed):
+    job = {"puzzle": "a-puzzle-a-day", "jobs": 1}
+    assert everyfit.run(**job, out=tmp_path / "swept").info["engine"] == "sweep"
+    assert everyfit.run(**job, out=tmp_path / "searched", memory="1MB").info["engine"] == "search"
+    with stopping_after(3):
+        everyfit.run(**job, out=tmp_path / "run", memory="1MB")
+    assert tasks_done(tmp_path / "run") == 3
+    everyfit.run(**job, out=tmp_path / "run", memory=resumed)
+    engine = json.loads((tmp_path / "run/run.json").read_text())["engine"]
+    assert engine == {"1MB": "search", "2GB": "search and sweep"}[resumed]
+    assert_same_tables(tmp_path / "swept", tmp_path / "run")
+    assert everyfit.verify(tmp_path / "run") == []
 
 
 def test_a_finished_run_is_left_alone_and_keeps_its_seed(tmp_path):
