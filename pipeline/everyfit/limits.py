@@ -9,6 +9,7 @@ DRAWING_BOX = 65_536  # layers x rows x columns, gaps included
 PLACEMENTS = 300_000
 ENTRIES = 20_000_000  # items of all placements
 ITEMS_TIMES_PLACEMENTS = 2**31  # the `fewest` engine has two bits for each
+ITEMS, OPTIONS, COVER_ENTRIES = 100_000, 2_000_000, 10_000_000  # of a cover
 GROUPS = 8
 TARGETS = 1_000_000  # from labels, or from a file of boards
 RANDOM_BOARDS = 10**10
@@ -18,7 +19,7 @@ GROUNDS = 16
 PIECE_SETS = 1_000_000
 NAME_LENGTH = 64
 FILE_BYTES = 1 << 20
-BOARDS_FILE_BYTES = 64 << 20
+BOARDS_FILE_BYTES = DLX_BYTES = 64 << 20
 
 
 def check(amount: int, limit: int, what: str) -> None:

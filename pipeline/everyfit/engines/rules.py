@@ -53,9 +53,9 @@ class RuleBook:
         self.exact, counters = int(exact.sum()), int(counted.sum())
 
         self.may_open = np.union1d(problem.open_cells, np.array([*map(int, sum(problem.groups, ()))], np.int32))
-        earliest = np.append(position, matrix.items)[np.minimum(matrix.item, cells)]
+        earliest = np.append(position, matrix.items)[np.append(np.minimum(matrix.item, cells), cells)]
         ids = _shuffled(np.flatnonzero(problem.allowed), shuffle)
-        ids = ids[np.argsort(np.minimum.reduceat(earliest, matrix.first[:-1])[ids], kind="stable")] if len(ids) else ids
+        ids = ids[np.argsort(np.minimum.reduceat(earliest, matrix.first)[ids], kind="stable")]
         self.placement: Ints = np.concatenate([np.full(len(self.may_open), -1), ids, [-1]]).astype(np.int32)
         number = np.full(len(matrix), -1)
         number[ids] = len(self.may_open) + np.arange(len(ids))

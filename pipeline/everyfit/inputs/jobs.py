@@ -19,6 +19,7 @@ from everyfit.inputs.when import parse_where, where_pairs
 from everyfit.kinds.table import parse_puzzle
 from everyfit.kinds.terrain.boardfile import board_text, read_boards
 from everyfit.kinds.terrain.puzzle import Terrain
+from everyfit.model.board import on_board
 from everyfit.model.job import Job, Options
 from everyfit.model.puzzle import Puzzle
 
@@ -48,12 +49,14 @@ def load_job(source: PathLike, given: Mapping[str, Any]) -> tuple[Job, Document]
     path = locate(source)
     document = read_document(path)
     if any(fold(key) == "puzzle" for key in document) or not any(
-        fold(key) in ("kind", "pieces", "tiles") for key in document
+        fold(key) in ("kind", "pieces", "tiles", "items", "options") for key in document
     ):
         path, options = _read_job_file(path, document, options)
         document = read_document(path)
     flip = _switch("flip", options.pop("flip", True))
     puzzle = load_puzzle(document, path, flip, {key: options.pop(key) for key in RULES if key in options})
+    if not flip:
+        on_board(puzzle, option("no_flip", True))
     settings = {key: options.pop(key) for key in SETTINGS if key in options}
     return Job(puzzle, _parse_options(puzzle, options)), settings
 
@@ -110,6 +113,8 @@ def _parse_options(puzzle: Puzzle, given: Document) -> Options:
     if isinstance(puzzle, Terrain):
         given["boards"] = _parse_boards(puzzle, [given.pop("board")] if "board" in given else given.get("boards"))
     options = validate(given, Options)
+    if options.distinct:
+        on_board(puzzle, option("distinct"))
     if isinstance(puzzle, Terrain):
         options = msgspec.structs.replace(options, weights=_parse_weights(puzzle, options.weights))
         if options.all_boards:

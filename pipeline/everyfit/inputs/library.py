@@ -8,6 +8,7 @@ from typing import TypeAlias
 from everyfit.documents import Document, fold, read_toml, tidy_keys
 from everyfit.errors import InputError, option, suggest
 from everyfit.inputs.typed import plain_document
+from everyfit.kinds.cover.dlxfile import dlx_document
 from everyfit.kinds.edges.tilefile import read_tiles, tiles_document
 from everyfit.kinds.table import file_keys, parse_puzzle
 from everyfit.model.puzzle import Puzzle
@@ -31,6 +32,8 @@ def locate(puzzle: PathLike, folder: Path = Path()) -> Path:
 
 
 def read_document(path: Path) -> Document:
+    if path.suffix.lower() == ".dlx":
+        return dlx_document(path)
     return tiles_document(path) if path.suffix.lower() in TILE_FILES else read_toml(path)
 
 
@@ -43,7 +46,7 @@ def load_puzzle(document: Document, path: Path, flip: bool, rules: Document) -> 
         if isinstance(tiles := document.get("tiles"), str):
             lines = [line for line in tiles.splitlines() if line.strip()]
             document["tiles"] = lines if len(lines) > 1 else list(read_tiles(beside(path, tiles))[0].values())
-        if not flip and "tiles" not in document:
+        if not flip and "pieces" in document:
             document = _without_flips(document)
         puzzle = parse_puzzle(plain_document(document | rules))
     except (InputError, RecursionError) as error:

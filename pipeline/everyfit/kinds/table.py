@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from everyfit.looks.painter import Painter
     from everyfit.rules.rule import Rule
 
-KINDS = ("packing", "terrain", "edges")
+KINDS = ("packing", "terrain", "edges", "cover")
 
 
 @cache

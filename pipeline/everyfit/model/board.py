@@ -136,8 +136,8 @@ class BoardPuzzle(Puzzle):
         return {}
 
 
-def on_board(puzzle: Puzzle) -> BoardPuzzle:
+def on_board(puzzle: Puzzle, what: str = "This") -> BoardPuzzle:
     """For code that knows only pieces on a board."""
     if not isinstance(puzzle, BoardPuzzle):
-        raise InputError(f"This needs pieces on a board, and {puzzle.name} is {puzzle.kind}.")
+        raise InputError(f"{what} needs pieces on a board, and {puzzle.name}, a {puzzle.kind} puzzle, has none.")
     return puzzle

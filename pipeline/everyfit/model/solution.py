@@ -1,5 +1,6 @@
 """A solution as plain data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,6 +16,11 @@ class Placed(NamedTuple):
     flipped: bool | None
     cells: tuple[int, ...]
     marks: tuple[str, ...]
+
+    @classmethod
+    def option(cls, number: int, items: Sequence[str]) -> "Placed":
+        """With no board, a placement is named by its number and shows its items."""
+        return cls(number, str(number), None, None, (), tuple(items))
 
 
 @dataclass(frozen=True)

@@ -119,6 +119,13 @@ def placements(puzzle: BoardPuzzle, form: Numbers, corner: Numbers, cells: Numbe
     return table(columns, nullable=("rotation", "flipped"))
 
 
+def options(spelt: Sequence[str]) -> Any:
+    """The placements of a puzzle with no board, from the words of each."""
+    items = texts([word for option in spelt for word in option.split()])
+    lengths = [len(option.split()) for option in spelt]
+    return table({"placement_id": np.arange(len(spelt), dtype=np.int32), "items": lists(items, lengths)})
+
+
 def timings(task: int, worker: str, stages: Mapping[str, Sequence[float]]) -> Any:
     """Each stage has its wall and CPU seconds, nodes and solutions."""
     columns = {

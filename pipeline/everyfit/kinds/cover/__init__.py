@@ -1,0 +1,1 @@
+"""Exact cover: items, and options that cover them, with no board."""

@@ -1,0 +1,53 @@
+"""An exact cover puzzle as a problem. Its options are the placements, under their own numbers."""
+
+from typing import Any
+
+import numpy as np
+
+from everyfit.kinds.compiled import Compiled
+from everyfit.kinds.cover.puzzle import Cover
+from everyfit.model.job import Job
+from everyfit.model.solution import Placed
+from everyfit.problems.matrix import Matrix
+from everyfit.problems.problem import Layout, Problem
+from everyfit_kernels.jit import Ints
+
+
+class CompiledCover(Compiled):
+    puzzle: Cover
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        puzzle, entries = self.puzzle, self.puzzle.entries
+        # A bound beyond the item's uses says no more than the least such bound.
+        capped = [
+            (min(item.lower, uses + 1), min(item.upper, uses))
+            for item, uses in zip(puzzle.items, puzzle.uses.tolist(), strict=True)
+        ]
+        lower, upper = np.array(capped, np.int32).T
+        allowed = puzzle.kept.copy()
+        allowed[entries.option[upper[entries.item] == 0]] = False
+        upper = np.maximum(upper, np.maximum(lower, 1))
+        counted = upper > 1
+        counted[entries.item[entries.colour > 0]] = True
+        self.order = np.lexsort((lower == 0, counted))
+        item = np.argsort(self.order).astype(np.int32)[entries.item]
+        rising = np.argsort(entries.option * np.int64(len(lower)) + item, kind="stable")
+        first = np.searchsorted(entries.option, np.arange(len(allowed) + 1)).astype(np.int32)
+        matrix = Matrix(len(lower), int((~counted).sum()), first, item[rising], entries.colour[rising])
+        self.problem = Problem(matrix, lower[self.order], upper[self.order], allowed, Layout.in_order(matrix.cells))
+
+    def describe(self, placement: int) -> Placed:
+        return Placed.option(placement, self.puzzle.options[placement].split())
+
+    def to_columns(self, paths: Ints, rows: Ints) -> list[Ints]:
+        # As unsigned numbers, the padding sorts last.
+        return [np.sort(paths[rows, : self.problem.longest].view(np.uint32), axis=1).view(np.int32)]
+
+    def table(self) -> Any:
+        from everyfit.model import tables
+
+        return tables.options(self.puzzle.options)
+
+
+COMPILED = CompiledCover

@@ -1,0 +1,170 @@
+"""Exact cover with secondary items, colours and bounds, spelt as in Knuth's DLX format."""
+
+import re
+from array import array
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from everyfit import limits
+from everyfit.documents import Document, validate
+from everyfit.errors import InputError, plural, suggest
+from everyfit.model.puzzle import Puzzle
+
+DECLARED = re.compile(r"(?:(?:([0-9]{1,99}):)?([0-9]{1,99})\|)?([^\s:|]+)")
+Spelt = str | list[str | int]
+
+
+class CoverFile(msgspec.Struct, kw_only=True):
+    kind: str
+    name: str = ""
+    description: str = ""
+    items: Spelt
+    secondary: Spelt = []
+    options: list[Spelt]
+
+
+class Item(NamedTuple):
+    name: str
+    lower: int
+    upper: int
+    primary: bool
+
+
+class Entries(NamedTuple):
+    """The items of all options, as they were written."""
+
+    option: NDArray[np.int32]
+    item: NDArray[np.int32]
+    colour: NDArray[np.int32]  # 0 for none
+    colours: list[str]  # their names
+
+
+@dataclass(frozen=True)
+class Cover(Puzzle):
+    kind: ClassVar[str] = "cover"
+    items: tuple[Item, ...]  # the primary ones first
+    options: tuple[str, ...]  # each with one space between its words
+    entries: Entries = field(compare=False, repr=False)
+
+    def check_size(self) -> None:
+        """Any problem that parses can be searched."""
+
+    @property
+    def solution_columns(self) -> list[str]:
+        return ["options"]
+
+    @cached_property
+    def uses(self) -> NDArray[np.intp]:
+        """[item] the options that have it, less those that are dropped."""
+        return np.bincount(self.entries.item[self.kept[self.entries.option]], minlength=len(self.items))
+
+    @cached_property
+    def kept(self) -> NDArray[np.bool_]:
+        """[option] whether it has a primary item."""
+        kept = np.zeros(len(self.options), np.bool_)
+        kept[self.entries.option[self.entries.item < sum(item.primary for item in self.items)]] = True
+        return kept
+
+    def warnings(self) -> list[str]:
+        if not len(dropped := np.flatnonzero(~self.kept)):
+            return []
+        first = f"option {dropped[0]}, {self.options[dropped[0]]!r:.60}"
+        if len(dropped) == 1:
+            return [f"Dropped {first}, as it has no primary item."]
+        return [f"Dropped {len(dropped):,} options, as they have no primary item. The first is {first}."]
+
+    def likely_causes(self) -> list[str]:
+        return [
+            f"Item {item.name!r:.60} must be covered {plural(item.lower, 'time')}, but is in {plural(uses, 'option')}."
+            if uses
+            else f"Item {item.name!r:.60} is in no option."
+            for item, uses in zip(self.items, self.uses.tolist(), strict=True)
+            if uses < item.lower
+        ][:3]
+
+
+def _words(spelt: Spelt) -> list[str]:
+    return spelt.split() if isinstance(spelt, str) else [str(word).strip() for word in spelt]
+
+
+def _item(word: str, primary: bool) -> Item:
+    if not (found := DECLARED.fullmatch(word)):
+        raise InputError(
+            f"{word!r:.60} is no item. Write a name with no space, ':' or '|', after any bounds: a, 2|a or 2:3|a."
+        )
+    if found[2] and not primary:
+        raise InputError(f"{word!r:.60} has bounds, which only a primary item can have.")
+    lower, upper = (int(found[1] or found[2]), int(found[2])) if found[2] else (int(primary), 1)
+    if lower > upper:
+        raise InputError(f"{word!r:.60} has its lower bound above its upper one.")
+    return Item(found[3], lower, upper, primary)
+
+
+def parse_items(primary: Sequence[str], secondary: Sequence[str]) -> tuple[Item, ...]:
+    limits.check(len(primary) + len(secondary), limits.ITEMS, "items")
+    items: dict[str, Item] = {}
+    for item in [_item(word, True) for word in primary] + [_item(word, False) for word in secondary]:
+        if items.setdefault(item.name, item) is not item:
+            raise InputError(f"Item {item.name!r:.60} is named twice.")
+    return tuple(items.values())
+
+
+class _Vocabulary(dict[str, int]):
+    """Numbers the words of the options, and reads each only when it is first met."""
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        self.declared, self.numbers = items, {item.name: at for at, item in enumerate(items)}
+        self.colours, self.meanings = {"": 0}, array("i")  # an item and a colour for each word
+
+    def __missing__(self, word: str) -> int:
+        name, mark, colour = word.partition(":")
+        if name not in self.numbers:
+            advice = "Bounds go where the items are named." if "|" in word[1:] else suggest(name, self.numbers)
+            raise InputError(f"{word!r:.60} is not one of the items. {advice}")
+        if mark and self.declared[self.numbers[name]].primary:
+            raise InputError(f"{word!r:.60} has a colour, which only a secondary item can have.")
+        if mark and colour.split() != [colour]:
+            raise InputError(f"{word!r:.60} needs one word after the ':', for its colour.")
+        self.meanings.extend((self.numbers[name], self.colours.setdefault(colour, len(self.colours))))
+        return self.setdefault(word, len(self))
+
+
+def parse_options(items: Sequence[Item], options: Sequence[Spelt], place: Callable[[int], str]) -> Entries:
+    """`place` says where the option with a number stands, for a message."""
+    limits.check(len(options), limits.OPTIONS, "options")
+    limits.check(len(items) * len(options), limits.ITEMS_TIMES_PLACEMENTS, "items times options")
+    lengths = [len(option.split() if isinstance(option, str) else option) for option in options]
+    limits.check(sum(lengths), limits.COVER_ENTRIES, "entries in all options")
+    vocabulary, words = _Vocabulary(items), array("i")
+    for number, option in enumerate(options):
+        try:
+            words.extend(map(vocabulary.__getitem__, _words(option)))
+        except InputError as error:
+            raise InputError(f"{place(number)}: {error}") from None
+    item, colour = np.array(vocabulary.meanings, np.int32).reshape(-1, 2).T[:, np.array(words, np.int32)]
+    owner = np.repeat(np.arange(len(options), dtype=np.int32), lengths)
+    pairs = np.sort(owner * np.int64(len(items)) + item)
+    for twice in pairs[1:][pairs[1:] == pairs[:-1]][:1].tolist():
+        raise InputError(f"{place(twice // len(items))}: it has {items[twice % len(items)].name!r:.60} twice.")
+    return Entries(owner, item, colour, list(vocabulary.colours))
+
+
+def parse_cover(document: Document) -> Cover:
+    file = validate(document, CoverFile, "the puzzle")
+    primary, secondary = _words(file.items), _words(file.secondary)
+    if not primary:
+        raise InputError("The puzzle needs at least one primary item, in `items`.")
+    items = parse_items(primary, secondary)
+    entries = parse_options(items, file.options, "Option {} (counting from 0)".format)
+    options = [" ".join(_words(option)) for option in file.options]
+    document = document | {"items": primary, "secondary": secondary, "options": options}
+    return Cover(file.name, file.description, document, items, tuple(options), entries)
+
+
+FILE, PARSE = CoverFile, parse_cover
