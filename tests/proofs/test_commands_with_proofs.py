@@ -11,6 +11,7 @@ import everyfit
 from everyfit.engines import doubt
 from everyfit.problems.matrix import Matrix
 from everyfit.problems.problem import Layout, Problem
+from everyfit.problems.proofs.checker import Checker
 from everyfit.problems.proofs.prove import prove
 from everyfit.views.argument import argument
 
@@ -122,3 +123,14 @@ def test_any_number_of_dominoes():
     ending = "each cover 2 of the dark cells. So together they cover an even number, but the board has 5."
     assert argument(prove(ranged), [{"D": 9}]) == f"Wherever they fit, the 0 to 9 copies of D {ending}"
     assert argument(prove(bare), []) == f"Wherever they fit, the pieces {ending}"
+
+
+def test_weights_beyond_two_colours_are_shown_as_numbers(cli, write, tmp_path, monkeypatch):
+    """Elimination seldom needs them, so they are given here."""
+    monkeypatch.setattr(
+        "everyfit.api.proofs.prove", lambda target: Checker(target).check(1 + target.layout.points.sum(axis=1) % 2)
+    )
+    err = flat(cli("solve", write(packing(".###/####/####/###.", 7, D="##")), "--svg", tmp_path / "why.svg").err)
+    assert "solution: 2 1 2 2 1 2 1 1 2 1 2 2 1 2 Wherever they fit, the 7 copies of D each cover a sum of 3." in err
+    assert "exactly 21, but the board's numbers add up to 22." in err
+    assert len(ElementTree.parse(tmp_path / "why.svg").findall(".//*[@class='weight']")) == 14

@@ -13,7 +13,7 @@ from everyfit.problems.problem import Problem
 from everyfit_kernels.jit import Words
 
 MOST_ITEMS = 2500
-MOST_STEPS = 40_000_000  # entries read or written, for one prime
+MOST_STEPS = 25_000_000  # entries read or written, for one prime
 AT_ONCE = 48  # placements taken in between two guesses
 
 
