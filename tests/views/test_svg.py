@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import everyfit
+from everyfit.grids.square import square_corners
 from everyfit.looks.outline import outline
 from views import puzzles
 
@@ -59,7 +60,7 @@ def inside(path, x, y):
 
 @given(st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1))
 def test_an_outline_fills_its_squares_and_no_others(squares):
-    path = outline(squares, 48, 2, 6)
+    path = outline([square_corners(x, y) for x, y in squares], 48, 2, 6)
     assert {(x, y) for x in range(-1, 6) for y in range(-1, 6) if inside(path, 48 * x + 24, 48 * y + 24)} == squares
 
 
@@ -84,7 +85,7 @@ def test_a_piece_with_a_hole_keeps_it(write):
 def test_layers_stand_side_by_side_and_every_part_is_named(stored):
     solution = first(stored("layers"))
     picture = parse(solution.svg())
-    assert words(picture)[:3] == ["layer 0", "layer 1", "layer 2"]
+    assert words(picture)[:3] == ["layer 0, bottom", "layer 1", "layer 2, top"]
     for name, group in pieces(picture).items():
         cells, shape = solution.pieces[name].cells, group.find("path").get("d")
         assert all(inside(shape, (cell // 9 * 4 + cell % 3) * 48 + 24, cell // 3 % 3 * 48 + 24) for cell in cells)

@@ -5,19 +5,21 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from everyfit.documents import fold, read_text, table_rows
 from everyfit.errors import InputError, option, plural, suggest
+from everyfit.grids.square import Squares
 from everyfit.inputs.library import PathLike
+from everyfit.inputs.printed import BLANKS, looks_like_row, read_printed
 from everyfit.inputs.when import parse_where
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.looks.symbols import EMPTY, symbols
 from everyfit.model.board import BoardPuzzle, on_board
 from everyfit.model.job import Job
 
-BLANKS = (".", "x", "")
 log = logging.getLogger("everyfit")
 
 
@@ -47,6 +49,17 @@ def read_placed(source: PathLike, job: Job, or_today: bool = False) -> tuple[Job
 
 
 def _read_grid(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
+    if not isinstance(puzzle.board.grid, Squares):
+        return read_printed(text, puzzle)
+    try:
+        return _read_box(text, puzzle)
+    except InputError:
+        with suppress(InputError):
+            return read_printed(text, puzzle)
+        raise
+
+
+def _read_box(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
     """The word on each cell of the board's box. Lines above the grid, such as its heading, are passed over."""
     layers, height, cols = puzzle.board.box
     if "\n+--" in text:  # a printed board of tiles, whose numbers stand in the middle of each
@@ -58,7 +71,7 @@ def _read_grid(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
         is_note = fields[0].startswith("#") and len(words) != cols and len(fields[0]) != cols
         if not is_note and not fold(fields[0]).startswith("solution for") and words != ["|"]:
             rows.append((line, list(words[0]) if len(words) == 1 and 1 < len(words[0]) <= cols else words))
-    while len(rows) > layers * height and not _looks_like_row(rows[0][1], puzzle):
+    while len(rows) > layers * height and not looks_like_row(rows[0][1], puzzle):
         del rows[0]
     if len(rows) != layers * height:
         raise InputError(f"the grid has {len(rows)} rows, and the board has {layers * height}.")
@@ -72,11 +85,6 @@ def _read_grid(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
             )
         grid |= {row * cols + col: word for col, word in enumerate(words[:cols])}
     return grid
-
-
-def _looks_like_row(words: list[str], puzzle: BoardPuzzle) -> bool:
-    known = {fold(word) for pair in symbols(puzzle)[0].items() for word in pair} | {EMPTY, ".", "x"}
-    return 2 * sum(fold(word) in known for word in words) > len(words)
 
 
 def _is_open(word: str, label: str, words: dict[int, str], puzzle: BoardPuzzle) -> bool:
@@ -127,8 +135,11 @@ def _piece_named(word: str, puzzle: BoardPuzzle) -> str | None:
 
 
 def _where(puzzle: BoardPuzzle, cell: int) -> str:
-    layer, row, col = puzzle.board.point(cell)
-    return f"layer {layer + 1}, " * (puzzle.board.box[0] > 1) + f"row {row + 1}, column {col + 1}"
+    board = puzzle.board
+    layer, row, col = board.point(cell)
+    before = sum(cell - col <= other < cell for other in board.cells)
+    place = f"column {col + 1}" if isinstance(board.grid, Squares) else f"cell {before + 1}"
+    return f"layer {layer + 1}, " * (board.box[0] > 1) + f"row {row + 1}, {place}"
 
 
 class Drawn(NamedTuple):

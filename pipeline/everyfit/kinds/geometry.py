@@ -25,4 +25,4 @@ def lay_out(puzzle: BoardPuzzle) -> Layout:
     # A piece drawn in several parts can fill several islands, so their sizes would prove nothing.
     whole = all(len(grid.islands(point for point, _ in piece.form)) == 1 for piece in puzzle.pieces)
     pairs = np.array(touching if whole else [], np.int32).reshape(-1, 2)
-    return Layout(np.array(list(scans.values())), pairs, points.astype(np.int32))
+    return Layout(np.array(list(scans.values())), pairs, grid.gapless(points).astype(np.int32))

@@ -5,20 +5,17 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
 from everyfit.looks.colours import piece_colours
 from everyfit.looks.painter import MARGIN, Painter, opening
-from everyfit.looks.plain import pad
-from everyfit.looks.terminal import Styled
+from everyfit.looks.rows import Styled, side_by_side
 from everyfit.looks.text import INK, escape, fitted
 from everyfit.model.solution import Arrangement
 
 DARK, LIGHT = "#", "-"
 DARK_STYLE, LIGHT_STYLE = "#ffffff on #3d4f73", "#000000 on #f3eee3"
-WIDEST = 100  # columns; further layers go underneath
 NARROWEST, LETTER, LINE = 440, 7.6, 20  # of a picture's words
 
 
@@ -48,17 +45,8 @@ def _styled(colouring: Colouring) -> Iterator[Styled]:
     for name, placed in board.pieces.items():
         # A piece may be called 1 or #.
         shown |= dict.fromkeys(placed.cells, (f"({name})", f"#000000 on {colours[name]}"))
-    width, (layers, rows, cols) = max(cell_len(word) for word, _ in shown.values()) + 1, puzzle.board.box
-    across = max(1, (WIDEST + 2) // (cols * width + 2))
-    for first in range(0, layers, across):
-        yield "\n" * bool(first), ""
-        for row in range(rows):
-            for layer in range(first, min(layers, first + across)):
-                yield "  " * (layer > first), ""
-                for col in range(cols):
-                    word, style = shown.get(puzzle.board.cell((layer, row, col)), ("", ""))
-                    yield pad(word, width, centred=True), style
-            yield "\n", ""
+    yield from side_by_side(puzzle.board, shown, 2)
+    yield "\n", ""
     key = [f"{DARK} is a dark cell, {LIGHT} a light one"] * (not numbered) + ["a letter is the ground"] * bool(grounds)
     key += ["( ) is a placed piece"] * bool(board.pieces) + ["[ ] stays open"] * bool(puzzle.open_cells(board.labels))
     yield f"Key: {'; '.join(key)}.\n" * bool(key), "dim"
@@ -66,16 +54,16 @@ def _styled(colouring: Colouring) -> Iterator[Styled]:
 
 def colouring_picture(colouring: Colouring, painter: Painter[Any], words: str) -> str:
     """The usual picture, shaded, with the words underneath."""
-    (board, weights, _, numbered), half = colouring, painter.size // 2
+    board, weights, _, numbered = colouring
     parts = [painter.frame, *painter.fragments(board)]
     for cell, weight in weights.items():
-        x, y = painter.corner(cell)
+        x, y = painter.layout.centres[cell]
         if numbered:
-            disc = f'<circle cx="{x + half}" cy="{y + half}" r="14" fill="{"#3d4f73" if weight else "#fff"}"/>'
+            disc = f'<circle cx="{x:g}" cy="{y:g}" r="14" fill="{"#3d4f73" if weight else "#fff"}"/>'
             ink = f' fill="{"#fff" if weight else INK}" font-weight="bold"'
-            parts.append(f'<g class="weight">{disc}{fitted(str(weight), x + half, y + half, (26, 26), 17, ink)}</g>')
+            parts.append(f'<g class="weight">{disc}{fitted(str(weight), x, y, (26, 26), 17, ink)}</g>')
         elif weight:
-            parts.append(painter.square(cell, 1, 'class="dark" rx="4" fill="#16295c" fill-opacity="0.55"'))
+            parts.append(painter.cell(cell, 1, 4, 'class="dark" fill="#16295c" fill-opacity="0.55"'))
     size = ElementTree.fromstring(f"{painter.frame}</svg>").attrib
     width, top = max(NARROWEST, int(size["width"])), int(size["height"]) + LINE
     lines = textwrap.wrap(words, int((width - 2 * MARGIN) / LETTER))

@@ -1,57 +1,52 @@
-"""The outline of a set of squares."""
+"""The outline of a set of cells, each given by its corners."""
 
-from collections.abc import Collection, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 
-Square = tuple[int, int]  # x, y
-STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))  # each a right turn from the last, as y points down
-CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1))  # where a square's side with that step begins
+from everyfit.grids.geometry import Spot
 
 
-def _loops(squares: Collection[Square]) -> Iterator[list[tuple[Square, int, int]]]:
-    """The corners of each boundary, with the steps in and out. The inside is always to the right."""
-    sides = {
-        ((x + right, y + down), step)
-        for x, y in squares
-        for step, (right, down) in enumerate(CORNERS)
-        if (x + STEPS[step - 1][0], y + STEPS[step - 1][1]) not in squares
-    }
-    unseen = set(sides)
-    for side in sorted(sides):
+def _loops(cells: Iterable[Sequence[Spot]]) -> Iterator[list[Spot]]:
+    """The corners along each boundary. The inside is always to the right."""
+    following = {(cell[at - 2], cell[at - 1]): (cell[at - 1], cell[at]) for cell in cells for at in range(len(cell))}
+    unseen = {side for side in following if side[::-1] not in following}
+    for side in sorted(unseen):
         loop = []
         while side in unseen:
             unseen.remove(side)
-            (x, y), step = side
-            end = x + STEPS[step][0], y + STEPS[step][1]
-            # Right comes first, which keeps apart two squares that share only a corner.
-            side = next((end, (step + turn) % 4) for turn in (1, 0, 3) if (end, (step + turn) % 4) in sides)
-            if side[1] != step:
-                loop.append((end, step, side[1]))
+            loop.append(side[1])
+            # Turning as far right as can be keeps apart two cells that share only a corner.
+            side = following[side]
+            while side[::-1] in following:
+                side = following[side[::-1]]
         if loop:
             yield loop
 
 
-def outline(squares: Collection[Square], size: int, inset: int, radius: int) -> str:
-    """Path data for the squares as one shape, holes included, drawn `inset` within their edge."""
+def _heading(start: Spot, end: Spot) -> Spot:
+    length = math.dist(start, end)
+    return (end[0] - start[0]) / length, (end[1] - start[1]) / length
+
+
+def short(*numbers: float) -> str:
+    return " ".join(f"{round(number, 1) + 0:g}" for number in numbers)
+
+
+def outline(cells: Iterable[Sequence[Spot]], size: int, inset: float, radius: float) -> str:
+    """Path data for the cells as one shape, holes included, drawn `inset` within their edge."""
     path = []
-    for loop in _loops(set(squares)):
-        for index, ((x, y), before, after) in enumerate(loop):
-            (in_x, in_y), (out_x, out_y) = STEPS[before], STEPS[after]
-            x = x * size - inset * (in_y + out_y) - radius * in_x
-            y = y * size + inset * (in_x + out_x) - radius * in_y
-            path.append(f"M{x} {y}" if index == 0 else f"H{x}" if in_x else f"V{y}")
-            path.append(f"q{radius * in_x} {radius * in_y} {radius * (in_x + out_x)} {radius * (in_y + out_y)}")
+    for loop in _loops(cells):
+        begun = False
+        for at, (x, y) in enumerate(loop):
+            (in_x, in_y), (out_x, out_y) = _heading(loop[at - 1], (x, y)), _heading((x, y), loop[(at + 1) % len(loop)])
+            if (straight := in_x * out_x + in_y * out_y) > 0.99:
+                continue
+            x = x * size - inset * (in_y + out_y) / (1 + straight) - radius * in_x
+            y = y * size + inset * (in_x + out_x) / (1 + straight) - radius * in_y
+            line = f"L{short(x, y)}" if in_x and in_y else f"H{short(x)}" if in_x else f"V{short(y)}"
+            path.append(line if begun else f"M{short(x, y)}")
+            if radius:
+                path.append(f"q{short(radius * in_x, radius * in_y, radius * (in_x + out_x), radius * (in_y + out_y))}")
+            begun = True
         path.append("Z")
     return "".join(path)
-
-
-def islands(squares: Collection[Square]) -> Iterator[list[Square]]:
-    """The groups of squares that touch along a side."""
-    left = set(squares)
-    while left:
-        island = [min(left)]
-        left.remove(island[0])
-        for x, y in island:
-            touching = sorted(left.intersection((x + right, y + down) for right, down in STEPS))
-            left.difference_update(touching)
-            island += touching
-        yield island

@@ -3,13 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 from typing import ClassVar, Generic, TypeVar
 
 from everyfit.looks.colours import piece_colours
-from everyfit.looks.layout import PictureLayout, lay_out
-from everyfit.looks.outline import outline
+from everyfit.looks.layout import PictureLayout
+from everyfit.looks.outline import short
 from everyfit.looks.plain import grid
-from everyfit.looks.terminal import Styled, coloured_grid, printed
+from everyfit.looks.rows import Styled
+from everyfit.looks.terminal import coloured_grid, printed
 from everyfit.looks.text import FAINT, INK, escape, fitted
 from everyfit.model.board import BoardPuzzle
 from everyfit.model.puzzle import Labels
@@ -18,6 +20,7 @@ from everyfit.model.solution import Arrangement, Placed
 Kind = TypeVar("Kind", bound=BoardPuzzle)
 MARGIN, CAPTION = 10, 24
 TRAY, RIM = "#f3eee3", "#b9ae98"
+PALE = f' fill="{FAINT}"'
 
 
 def opening(left: int, top: int, width: int, height: int) -> str:
@@ -51,7 +54,7 @@ class Painter(ABC, Generic[Kind]):
 
     @cached_property
     def layout(self) -> PictureLayout:
-        return lay_out(self.puzzle.board)
+        return PictureLayout(self.puzzle.board, self.size)
 
     @cached_property
     def words(self) -> dict[int, str]:
@@ -69,34 +72,37 @@ class Painter(ABC, Generic[Kind]):
         """A legend to go below the board, and its height."""
         return "", 0
 
-    def corner(self, cell: int) -> tuple[int, int]:
-        x, y = self.layout.squares[cell]
-        return x * self.size, y * self.size
+    def cell(self, cell: int, inset: int, radius: int, attributes: str) -> str:
+        return f'<path d="{self.layout.shape([cell], inset, radius)}" {attributes}/>'
 
-    def square(self, cell: int, inset: int, attributes: str) -> str:
-        (x, y), side = self.corner(cell), self.size - 2 * inset
-        return f'<rect x="{x + inset}" y="{y + inset}" width="{side}" height="{side}" {attributes}/>'
-
-    def shape(self, placed: Placed, inset: int, radius: int) -> str:
-        return outline([self.layout.squares[cell] for cell in placed.cells], self.size, inset, radius)
+    def _below(self) -> str:
+        """Under a layer of balls the one that it rests on, so that its place can be seen."""
+        layout, board, balls = self.layout, self.puzzle.board, ""
+        for layer, (here, there) in enumerate(pairwise(layout.layers if board.grid.round else [])):
+            cells = [cell for cell, point in zip(board.cells, board.words, strict=True) if point[0] == layer]
+            shift = short((there[0] - here[0]) * self.size, (there[1] - here[1]) * self.size)
+            balls += f'<path d="{layout.shape(cells, 1, 0)}" transform="translate({shift})" fill="{TRAY}"/>'
+        return balls
 
     @cached_property
     def frame(self) -> str:
         """The opening tag and the empty tray."""
-        layout, size, (layers, _, cols) = self.layout, self.size, self.puzzle.board.box
-        key, below = self.key(layout.height * size + MARGIN)
-        top = MARGIN + (CAPTION if layers > 1 else 0)
-        width, height = layout.width * size + 2 * MARGIN, top + layout.height * size + MARGIN + below
+        layout, size, board = self.layout, self.size, self.puzzle.board
+        key, below = self.key(layout.height + MARGIN)
+        top = MARGIN + (CAPTION if board.box[0] > 1 else 0)
+        width, height = layout.width + 2 * MARGIN, top + layout.height + MARGIN + below
+        ends, room = {0: ", bottom", board.box[0] - 1: ", top"}, (layout.layer_width * size + MARGIN, 20)
         captions = "".join(
-            fitted(f"layer {layer}", (x + cols / 2) * size, y * size - 18, (size, 20), 13, f' fill="{FAINT}"')
-            for layer, (x, y) in enumerate(layout.corners if layers > 1 else [])
+            fitted(f"layer {at}{ends.get(at, '')}", (x + layout.layer_width / 2) * size, y * size - 18, room, 13, PALE)
+            for at, (x, y) in enumerate(layout.layers if board.box[0] > 1 else [])
         )
+        tray = layout.outline([c for c in board.cells if not board.grid.round or c < board.cell((1, 0, 0))], -5, 9)
         # Words outside the tray need paper of their own, or a dark page would swallow them.
         paper = f'<rect x="{-MARGIN}" y="{-top}" width="{width}" height="{height}" rx="8" fill="#fff"/>'
         return (
             f"{opening(-MARGIN, -top, width, height)}{paper if key or captions else ''}"
-            f'<path d="{outline(layout.squares.values(), size, -5, 9)}" fill="{TRAY}" stroke="{RIM}" '
-            f'stroke-width="2"/>{captions}{key}'
+            f'<path d="{tray}" fill="{TRAY}" stroke="{RIM}" '
+            f'stroke-width="2"/>{self._below()}{captions}{key}'
         )
 
     def fragments(self, solution: Arrangement) -> list[str]:

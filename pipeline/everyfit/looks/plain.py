@@ -2,22 +2,22 @@
 
 from rich.cells import cell_len
 
+from everyfit.grids.square import Squares
+from everyfit.looks.rows import layer_rows, pad
 from everyfit.looks.symbols import EMPTY, symbols
 from everyfit.model.solution import Arrangement
 
 
-def pad(text: str, width: int, centred: bool = False) -> str:
-    room = width - cell_len(text)
-    before = room // 2 if centred else 0
-    return " " * before + text + " " * (room - before)
-
-
 def grid(solution: Arrangement) -> str:
-    """A symbol and a space for each cell, and an empty line between layers."""
+    """A symbol and a space for each cell, and an empty line between layers. Only the square grid marks its gaps."""
     puzzle = solution._puzzle
     symbol, nothing = symbols(puzzle)
     shown = dict.fromkeys(puzzle.board.cells, EMPTY) | dict.fromkeys(puzzle.open_cells(solution.labels), nothing)
     shown |= {cell: symbol[name] for name, placed in solution.pieces.items() for cell in placed.cells}
+    if not isinstance(puzzle.board.grid, Squares):
+        drawn = layer_rows(puzzle.board, {cell: (word, "") for cell, word in shown.items()})
+        texts = (["".join(text for text, _ in row).rstrip() for row in rows if row] for rows in drawn)
+        return "\n\n".join(map("\n".join, texts))
     width, (layers, rows, cols) = max(map(cell_len, symbol.values())), puzzle.board.box
     lines = [
         "".join(pad(shown.get(row * cols + col, nothing), width) + " " for col in range(cols))

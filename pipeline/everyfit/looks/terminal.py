@@ -1,16 +1,11 @@
 """Solutions in colour, for a terminal."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
-
-from rich.cells import cell_len
 
 from everyfit.looks.colours import piece_colours
-from everyfit.looks.plain import pad
+from everyfit.looks.rows import Styled, side_by_side
 from everyfit.looks.symbols import EMPTY
 from everyfit.model.solution import Arrangement
-
-Styled: TypeAlias = tuple[str, str]  # text, and its style as rich spells it
 
 
 def printed(parts: Iterable[Styled]) -> str:
@@ -34,13 +29,4 @@ def coloured_grid(solution: Arrangement) -> Iterator[Styled]:
         marks = placed.marks or [""] * len(placed.cells)
         for cell, mark in zip(placed.cells, marks, strict=True):
             shown[cell] = f"{name} {mark}".strip(), f"#000000 on {colours[name]}"
-    width, (layers, rows, cols) = (
-        max(4, *(cell_len(word) + 1 for word, _ in shown.values())),
-        puzzle.board.box,
-    )
-    for row in range(rows):
-        for layer in range(layers):
-            for col in range(cols):
-                word, style = shown.get(puzzle.board.cell((layer, row, col)), ("", ""))
-                yield pad(word, width, centred=True), style
-            yield "  " if layer + 1 < layers else "\n" if row + 1 < rows else "", ""
+    return side_by_side(puzzle.board, shown, 4)

@@ -9,8 +9,7 @@ from rich.cells import cell_len
 from everyfit.kinds.edges.puzzle import Edges
 from everyfit.looks.colours import PALETTE
 from everyfit.looks.painter import RIM, Painter
-from everyfit.looks.plain import pad
-from everyfit.looks.terminal import Styled
+from everyfit.looks.rows import Styled, pad
 from everyfit.looks.text import INK, fitted
 from everyfit.model.puzzle import Labels
 from everyfit.model.solution import Arrangement, Placed
@@ -78,11 +77,11 @@ class EdgesPainter(Painter[Edges]):
         return [(self.board_text(solution), "")]
 
     def beneath(self, labels: Labels, covered: set[int]) -> list[str]:
-        dashed = f'class="empty" rx="6" fill="none" stroke="{RIM}" stroke-dasharray="3 3"'
-        return [self.square(cell, 4, dashed) for cell in self.layout.squares if cell not in covered]
+        dashed = f'class="empty" fill="none" stroke="{RIM}" stroke-dasharray="3 3"'
+        return [self.cell(cell, 4, 6, dashed) for cell in self.layout.centres if cell not in covered]
 
     def piece(self, name: str, placed: Placed, colour: str) -> str:
-        x, y = (corner + self.size // 2 for corner in self.corner(placed.cells[0]))
+        x, y = self.layout.centres[placed.cells[0]]
         quarters, words = "", ""
         for label, ((right, down), quarter) in zip(placed.marks, SIDES, strict=True):
             quarters += f'<path d="{quarter}" fill="{self._colours[label]}"/>'
@@ -92,7 +91,7 @@ class EdgesPainter(Painter[Edges]):
                 words += fitted(label, right * LABEL_AT, down * LABEL_AT, (58, 20), 15)
         radius = 13 if len(name) < 4 else 22
         return (
-            f'<g transform="translate({x} {y})"><g stroke="#fff">{quarters}</g>'
+            f'<g transform="translate({x:g} {y:g})"><g stroke="#fff">{quarters}</g>'
             f'<path d="M{-REACH} {-REACH}H{REACH}V{REACH}H{-REACH}Z" fill="none" stroke="{INK}" '
             f'stroke-width="1.5" stroke-linejoin="round"/><circle r="{radius}" fill="#fff"/>{words}'
             + fitted(name, 0, 0, (1.7 * radius, radius + 2), 13, ' font-weight="bold"')

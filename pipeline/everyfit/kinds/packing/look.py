@@ -1,32 +1,47 @@
 """Pictures of packing puzzles."""
 
+import math
 from collections.abc import Collection
 from functools import cached_property
+from itertools import combinations
 
 from everyfit.kinds.packing.puzzle import Packing
-from everyfit.looks.outline import Square, islands, outline
+from everyfit.looks.layout import PictureLayout, middle
+from everyfit.looks.outline import short
 from everyfit.looks.painter import RIM, Painter
 from everyfit.looks.text import FAINT, INK, fitted
 from everyfit.model.puzzle import Labels
 from everyfit.model.solution import Placed
 
 
-def _name(name: str, island: list[Square], size: int) -> str:
-    """A short name goes on the middle square, and a long one along the longest row."""
+def _name(name: str, part: list[int], layout: PictureLayout) -> str:
+    """A short name goes on the middle cell, and a long one along the longest row."""
+    centres, size = layout.centres, layout.size
     if len(name) <= 4:
-        mid_x, mid_y = (sum(axis) / len(island) for axis in zip(*island, strict=True))
-        run = [min(island, key=lambda square: (square[0] - mid_x) ** 2 + (square[1] - mid_y) ** 2)]
+        centre = middle(centres[cell] for cell in part)
+        run = [min(part, key=lambda cell: (round(math.dist(centres[cell], centre)), centres[cell]))]
     else:
-        rows = ([square for square in island if square[1] == y] for y in sorted({y for _, y in island}))
-        run = max((run for row in rows for run in islands(row)), key=len)
-    x, y = run[0]
-    return fitted(name, (x + len(run) / 2) * size, (y + 0.5) * size, (len(run) * size - 8, size - 8), 15)
+        run = max(layout.parts(part, axes=2), key=len)
+    width = centres[run[-1]][0] - centres[run[0]][0] + size
+    return fitted(name, *middle(centres[cell] for cell in run), (width - 8, size - 8), 15)
 
 
-def named_shape(name: str, squares: Collection[Square], colour: str, size: int) -> str:
-    """One outline. A piece that lies in several layers is named in each."""
-    names = "".join(_name(name, island, size) for island in islands(squares))
-    return f'<path d="{outline(squares, size, 2, 6)}" fill="{colour}" stroke="{INK}" stroke-width="1.5"/>{names}'
+def _rods(cells: Collection[int], layout: PictureLayout) -> str:
+    """Path data that joins the balls of a piece which touch in a layer."""
+    pairs = (pair for part in layout.parts(cells) for pair in combinations(map(layout.centres.__getitem__, part), 2))
+    return "".join(
+        f"M{short(*one)}L{short(*other)}" for one, other in pairs if math.dist(one, other) < 1.1 * layout.size
+    )
+
+
+def named_shape(name: str, cells: Collection[int], colour: str, layout: PictureLayout) -> str:
+    """One outline. A piece that lies in several layers is named in each, and on each of its balls."""
+    shape = f'<path d="{layout.shape(cells, 2, 6)}" fill="{colour}" stroke="{INK}" stroke-width="1.5"/>'
+    if not layout.board.grid.round:
+        return shape + "".join(_name(name, part, layout) for part in layout.parts(cells))
+    rods = f'<path d="{_rods(cells, layout)}" stroke="%s" stroke-width="%g"/>'
+    names = "".join(_name(name, [cell], layout) for cell in cells)
+    return rods % (INK, layout.size / 3 + 3) + shape + rods % (colour, layout.size / 3) + names
 
 
 class PackingPainter(Painter[Packing]):
@@ -42,20 +57,20 @@ class PackingPainter(Painter[Packing]):
 
     def beneath(self, labels: Labels, covered: set[int]) -> list[str]:
         wanted = self.puzzle.open_cells(labels)
-        return [self._cell(cell, cell in wanted) for cell in self.layout.squares if cell not in covered]
+        return [self._cell(cell, cell in wanted) for cell in self.layout.centres if cell not in covered]
 
     def _cell(self, cell: int, wanted: bool) -> str:
-        (x, y), word, half = self.corner(cell), self.words.get(cell), self.size // 2
+        (x, y), word = self.layout.centres[cell], self.words.get(cell)
         kind, box, size, lettering = (
             ("open", f'fill="{INK}"', 17, ' fill="#fff" font-weight="bold"')
             if wanted
             else ("empty", f'fill="none" stroke="{RIM}" stroke-dasharray="3 3"', 13, f' fill="{FAINT}"')
         )
-        text = fitted(word, x + half, y + half, (self.size - 12,) * 2, size, lettering) if word else ""
-        return f'<g class="{kind}">' + self.square(cell, 3, f'rx="8" {box}') + f"{text}</g>"
+        text = fitted(word, x, y, (self.size - 12,) * 2, size, lettering) if word else ""
+        return f'<g class="{kind}">' + self.cell(cell, 3, 8, box) + f"{text}</g>"
 
     def piece(self, name: str, placed: Placed, colour: str) -> str:
-        return named_shape(name, [self.layout.squares[cell] for cell in placed.cells], colour, self.size)
+        return named_shape(name, placed.cells, colour, self.layout)
 
 
 PAINTER = PackingPainter

@@ -3,6 +3,7 @@
 from functools import cached_property
 from itertools import cycle
 
+from everyfit.grids.square import Squares
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.looks.painter import RIM, Painter
 from everyfit.looks.text import INK, fitted
@@ -40,9 +41,14 @@ class TerrainPainter(Painter[Terrain]):
     def _colours(self) -> dict[str, str]:
         return ground_colours(self.puzzle.grounds)
 
+    @property
+    def _has_corners(self) -> bool:
+        """Whether words have room in a cell's corners. If not, they go above and below its mark."""
+        return isinstance(self.puzzle.board.grid, Squares)
+
     def key(self, top: int) -> tuple[str, int]:
         named = [(letter, name) for letter, name in self.puzzle.grounds if name]
-        width = self.layout.width * self.size
+        width = self.layout.width
         across = max(1, width // KEY_WIDTH) if all(len(name) < 13 for _, name in named) else 1
         step, entries = width // across, []
         for index, (letter, name) in enumerate(named):
@@ -56,28 +62,28 @@ class TerrainPainter(Painter[Terrain]):
 
     def beneath(self, labels: Labels, covered: set[int]) -> list[str]:
         grounds = []
-        for cell, letter in zip(self.layout.squares, str(labels["board"]), strict=True):
-            x, y = self.corner(cell)
-            ground = self.square(cell, 0, f'fill="{self._colours[letter]}" stroke="#fff"')
-            grounds.append(f'<g class="ground">{ground}{fitted(letter, x + 56, y + 57, (14, 14), 10)}</g>')
+        for (cell, (x, y)), letter in zip(self.layout.centres.items(), str(labels["board"]), strict=True):
+            ground = self.cell(cell, 0, 0, f'fill="{self._colours[letter]}" stroke="#fff"')
+            x, y = (x + 20, y + 21) if self._has_corners else (x, y + 23)
+            grounds.append(f'<g class="ground">{ground}{fitted(letter, x, y, (14, 14), 10)}</g>')
         return grounds
 
     def _mark(self, cell: int, mark: str) -> str:
-        x, y = (corner + self.size // 2 for corner in self.corner(cell))
+        x, y = self.layout.centres[cell]
         # A user's own B or F is an animal only if it keeps to the animal's ground.
         if animal := ANIMALS.get((mark, dict(self.puzzle.grounds).get(self.puzzle.marks[mark], ""))):
-            return f'<g transform="translate({x} {y})">{animal}</g>'
+            return f'<g transform="translate({x:g} {y:g})">{animal}</g>'
         return fitted(mark, x, y, (48, 26), 22, ' font-weight="bold"')
 
     def piece(self, name: str, placed: Placed, colour: str) -> str:
-        x, y = self.corner(min(placed.cells))
-        width = min(56, 10 + 8 * len(name))
+        (x, y), width = self.layout.centres[min(placed.cells)], min(56, 10 + 8 * len(name))
+        x, y = x - (32 if self._has_corners else width // 2), y - 32
         # The band is the piece's colour, and the dark edge is there for those who cannot tell colours apart.
         return (
-            f'<path d="{self.shape(placed, 2, 9)}" fill="none" stroke="{INK}" stroke-width="2"/>'
-            f'<path d="{self.shape(placed, 5, 7)}" fill="none" stroke="{colour}" stroke-width="4.5"/>'
-            f'<rect x="{x + 4}" y="{y + 4}" width="{width}" height="17" rx="6" fill="{colour}"/>'
-            + fitted(name, x + 4 + width / 2, y + 12.5, (width - 4, 16), 13, ' font-weight="bold"')
+            f'<path d="{self.layout.shape(placed.cells, 2, 9)}" fill="none" stroke="{INK}" stroke-width="2"/>'
+            f'<path d="{self.layout.shape(placed.cells, 5, 7)}" fill="none" stroke="{colour}" stroke-width="4.5"/>'
+            f'<rect x="{x:g}" y="{y:g}" width="{width}" height="17" rx="6" fill="{colour}"/>'
+            + fitted(name, x + width / 2, y + 8.5, (width - 4, 16), 13, ' font-weight="bold"')
             + "".join(self._mark(cell, mark) for cell, mark in zip(placed.cells, placed.marks, strict=True) if mark)
         )
 

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from everyfit.kinds.packing.look import named_shape
 from everyfit.looks.colours import PALETTE
+from everyfit.looks.layout import PictureLayout
 from everyfit.looks.painter import opening
 from everyfit.model.board import BoardPuzzle, Piece
 from everyfit.store.reading import Stored
@@ -40,11 +41,10 @@ def read_designs(run: Stored) -> Designs:
 def pool_pictures(pool: BoardPuzzle) -> list[tuple[Piece, Markup]]:
     pictures, room = [], GALLERY_BYTES
     for piece, colour in zip(pool.pieces, cycle(PALETTE)):
-        step = max(col for (_, _, col), _ in piece.form) + 2
-        squares = [(layer * step + col, row) for (layer, row, col), _ in piece.form]
-        width, height = ((max(axis) + 1) * SIZE for axis in zip(*squares, strict=True))
-        shape = named_shape(piece.name, squares, colour, SIZE)
+        assert piece.drawing
+        layout = PictureLayout(piece.drawing, SIZE)
+        shape = named_shape(piece.name, piece.drawing.cells, colour, layout)
         if (room := room - len(shape.encode())) < 0:
             break
-        pictures.append((piece, Markup(f"{opening(0, 0, width, height)}{shape}</svg>")))
+        pictures.append((piece, Markup(f"{opening(0, 0, layout.width, layout.height)}{shape}</svg>")))
     return pictures

@@ -3,6 +3,7 @@
 import math
 
 from everyfit.errors import plural
+from everyfit.grids.square import Squares
 from everyfit.store.reading import Stored
 from everyfit.views.report.counts import Counts
 from everyfit.views.report.designs import Designs
@@ -97,13 +98,14 @@ def cautions(run: Stored, counts: Counts | None) -> list[str]:
 
 def details(run: Stored) -> dict[str, str]:
     record, options = run.record, run.job.options
-    layers, rows, cols = run.puzzle.board.box
+    (layers, rows, cols), grid = run.puzzle.board.box, run.puzzle.board.grid
+    size = f"{rows}x{cols}{f'x{layers}' * (layers > 1)}" if isinstance(grid, Squares) else grid.name.split()[0]
     mirrors = any(motion.mirrors for motion in run.puzzle.motions)
     flips = any(piece.flip for piece in run.puzzle.pieces)
     known = {
         "Puzzle": f"{run.puzzle.kind}, {plural(len(run.puzzle.columns), 'piece')} on "
-        f"{plural(len(run.puzzle.board.cells), 'cell')} ({rows}x{cols}{f'x{layers}' * (layers > 1)})",
-        "Flipping": "off" * (layers == 1 and mirrors and not flips),
+        f"{plural(len(run.puzzle.board.cells), 'cell')} ({size})",
+        "Flipping": "off" * (not grid.solid and mirrors and not flips),
         "Where": "; ".join(f"{name} = {', '.join(labels)}" for name, labels in options.where.items()),
         "Boards": "all of them"
         if options.all_boards

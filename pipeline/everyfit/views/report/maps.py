@@ -6,7 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from everyfit.kinds.table import painter_for
-from everyfit.looks.layout import lay_out
+from everyfit.looks.layout import PictureLayout
 from everyfit.looks.painter import opening
 from everyfit.looks.text import fitted
 from everyfit.model.tables import Numbers
@@ -28,21 +28,22 @@ class PieceMap(NamedTuple):
 class PieceMaps:
     def __init__(self, run: Stored, scan: TablePass) -> None:
         puzzle = run.puzzle
-        self._layout = lay_out(puzzle.board)
-        self.wide = self._layout.width > 10
+        self._layout = PictureLayout(puzzle.board, SIZE)
+        self._cells = np.array(list(map(self._layout.rough, puzzle.board.cells)))
+        self.wide = self._layout.width > 10 * SIZE
         words = painter_for(puzzle).words
         # Drawn once, and used by every map.
         self.labels = Markup(
             "".join(
-                fitted(words[cell], (x + 0.5) * SIZE, (y + 0.5) * SIZE, (SIZE - 3, SIZE - 3), 10)
-                for cell, (x, y) in self._layout.squares.items()
+                fitted(words[cell], x, y, (SIZE - 3, SIZE - 3), 10)
+                for cell, (x, y) in self._layout.centres.items()
                 if cell in words
             )
         )
         # Which of two identical pieces lies where is arbitrary, so they share a map.
         names = [[puzzle.pieces[index].name for index in shape.pieces] for shape in puzzle.shapes]
         shape_of = {name: at for at, alike in enumerate(names) for name in alike}
-        column = {cell: at for at, cell in enumerate(self._layout.squares)}
+        column = {cell: at for at, cell in enumerate(self._layout.centres)}
         covers = np.zeros((len(names), len(column)))
         for placed, uses in zip(run.placed, scan.uses.tolist(), strict=True):
             if uses:
@@ -55,14 +56,14 @@ class PieceMaps:
     def _map(self, shares: Numbers) -> Markup:
         """One path for each shade, which keeps 256 maps of 256 cells small."""
         layout, paths = self._layout, []
-        levels, squares = np.ceil(shares / shares.max() * len(SHADES)), np.array([*layout.squares.values()])
+        levels = np.ceil(shares / shares.max() * len(SHADES))
         for level, colour in enumerate((NEVER, *SHADES)):
             if (here := levels == level).any():
                 span = dict.fromkeys(f"{pick(shares[here]):.1%}" for pick in (np.min, np.max))
-                data = "".join(f"M{x} {y}h1v1h-1z" for x, y in squares[here].tolist())
+                data = "".join(self._cells[here])
                 paths.append(f'<path d="{data}" fill="{colour}"><title>{" to ".join(span)}</title></path>')
         return Markup(
-            f"{opening(0, 0, layout.width * SIZE, layout.height * SIZE)}"
-            f'<g transform="scale({SIZE})" stroke="#d5dae1" stroke-width=".03">{"".join(paths)}</g>'
+            f"{opening(0, 0, layout.width, layout.height)}"
+            f'<g stroke="#d5dae1" stroke-width=".7">{"".join(paths)}</g>'
             '<use href="#cell-labels"/></svg>'
         )

@@ -57,7 +57,7 @@ class Sections:
             scan = self._lone(counts)
         painter = painter_for(puzzle)
         self.shown.update(
-            breadth=painter.layout.width * painter.size,
+            breadth=painter.layout.width,
             figures=facts.run_figures(run, counts, scan.solutions),
             cautions=facts.cautions(run, counts),
             counts=counts,
