@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from everyfit import bears, edges
     from everyfit.api.counts import count
+    from everyfit.api.covers import covers, dlx
     from everyfit.api.designs import design
     from everyfit.api.hints import Hint, hint
     from everyfit.api.puzzles import list_puzzles, puzzle_text
@@ -32,7 +33,9 @@ __all__ = [
     "bears",
     "bench",
     "count",
+    "covers",
     "design",
+    "dlx",
     "edges",
     "export",
     "hint",
@@ -49,6 +52,7 @@ __all__ = [
 # Numba and pandas take longer to import than most commands take to run, so each name loads on first use.
 _HOMES = {
     "api.counts": ["count"],
+    "api.covers": ["covers", "dlx"],
     "api.designs": ["design"],
     "api.hints": ["Hint", "hint"],
     "api.puzzles": ["list_puzzles", "puzzle_text"],

@@ -16,7 +16,7 @@ FORMAT_1 = Path(__file__).parents[1] / "data/format-1"
 TINY = 'kind = "packing"\nboard = "2x2"\npieces = { A = "##", B = "##/#.", C = "#", D = "##/##" }'
 BOARD, FREE, FISH = ["WWWL", "LWLL", "WWWW", "WLLL"], [[False] * 4] * 4, [["F", "F"]]
 TILES, MATCHES, EMPTY = {1: "abcd"}, {"a": "c"}, [[0]]
-RIGHT_TYPES = {("peer_timeout", float), ("peer", dict), ("matches", dict)}
+RIGHT_TYPES = {("primary", list), ("secondary", list), ("peer_timeout", float), ("peer", dict), ("matches", dict)}
 
 
 def good_calls(folder):
@@ -26,6 +26,8 @@ def good_calls(folder):
     return {
         everyfit.bench: [folder / "bench"],
         everyfit.count: ["butterflies"],
+        everyfit.covers: [[["a"]]],
+        everyfit.dlx: ["butterflies"],
         everyfit.design: [pool, folder / "design"],
         everyfit.export: [FORMAT_1],
         everyfit.hint: ["butterflies"],
@@ -68,9 +70,9 @@ def test_any_argument_of_the_wrong_type_gets_input_error(tmp_path, monkeypatch, 
     escaped = []
     for function, good in calls.items():
         signature = inspect.signature(function)
-        names = [name for name in signature.parameters if name not in ("options", "labels")]
+        names = [name for name, each in signature.parameters.items() if each.kind is not each.VAR_KEYWORD]
         more = {"options": list(Keywords.__annotations__), "labels": ["side", "target_id"]}
-        for name in names + [key for each in signature.parameters for key in more.get(each, [])]:
+        for name in names + [key for each in signature.parameters if each not in names for key in more[each]]:
             if (name, type(wrong)) in RIGHT_TYPES or (function, name, type(wrong)) == (
                 edges.format_puzzle,
                 "matches",

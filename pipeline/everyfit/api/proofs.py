@@ -13,7 +13,7 @@ from everyfit.kinds.table import painter_for
 from everyfit.model.solution import Arrangement
 from everyfit.problems.proofs.prove import prove
 from everyfit.queries.solver import Solver
-from everyfit.views.argument import argument, in_two_colours
+from everyfit.views.argument import argument, argument_by_items, in_two_colours
 from everyfit.views.saving import check_ending, save
 
 log = logging.getLogger("everyfit")
@@ -23,10 +23,14 @@ LINE = 100
 def explain(solver: Solver, pieces: Sequence[GivenPiece], coloured: bool, svg: PathLike | None = None) -> None:
     """Log a proof for a lone target and draw it to `svg`, if one is found. `pieces` are those the solver was given."""
     compiled, targets = solver.compiled, solver.targets
-    if targets.size != 1 or not isinstance(compiled, Placements) or not (svg or log.isEnabledFor(logging.INFO)):
+    if targets.size != 1 or not (svg or log.isEnabledFor(logging.INFO)):
         return
     batch = targets.batch(0, 1, solver.budget.meter())
     if not len(batch.ids) or not (proof := prove(target := targets.pose(solver.request.problem, batch.codes[0]))):
+        return
+    if not isinstance(compiled, Placements):
+        words = argument_by_items(proof, compiled.item_names())
+        log.info("Proof that there is no solution:\n%s", textwrap.fill(words, LINE, break_on_hyphens=False))
         return
     from everyfit.kinds.terrain.puzzle import Terrain
     from everyfit.looks.colouring import Colouring, colouring_picture, colouring_text

@@ -246,6 +246,22 @@ def report(
     print(everyfit.report(folder, out, progress=True))
 
 
+@command
+def dlx(
+    context: Context,
+    puzzle: o.Puzzle,
+    when: o.When = None,
+    where: o.Where = None,
+    distinct: Annotated[bool | None, Option("--distinct", hidden=True)] = None,  # to say why it cannot be
+    no_flip: o.NoFlip = None,
+    board: o.Board = None,
+    match: o.Match = None,
+    border: o.Border = None,
+) -> None:
+    """Print one target's problem as a DLX file, for another solver."""
+    print(everyfit.dlx(**keywords(context)), end="")
+
+
 command(bench)
 
 

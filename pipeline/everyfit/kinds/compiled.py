@@ -28,6 +28,13 @@ class Compiled(ABC):
         return LabelTargets(problem)
 
     @abstractmethod
+    def item_names(self) -> list[str]: ...
+
+    def colour_names(self) -> list[str]:
+        """From colour 1, if they have names."""
+        return []
+
+    @abstractmethod
     def describe(self, placement: int) -> Placed: ...
 
     @abstractmethod

@@ -133,6 +133,13 @@ class Placements(Compiled):
         same = (self.cells[:, : len(cells)] == cells).all(axis=1)
         return np.flatnonzero(self.searched & (self.shape == shape) & same).astype(np.int32)
 
+    def item_names(self) -> list[str]:
+        """A cell's says where it is drawn, and a shape has that of its first piece."""
+        puzzle, box = self.puzzle, self.puzzle.board.box
+        places = np.transpose(np.unravel_index(puzzle.board.cells, box)).tolist()
+        cells = [f"l{layer}" * (box[0] > 1) + f"r{row}c{col}" for layer, row, col in places]
+        return cells + [puzzle.pieces[shape.pieces[0]].name for shape in puzzle.shapes]
+
     def describe(self, placement: int) -> Placed:
         puzzle, (piece, form) = self.puzzle, self.forms[self.form[placement]]
         cells = tuple(self.cells[placement, : len(form)].tolist())

@@ -28,7 +28,31 @@ def argument(proof: Proof, shapes: Sequence[Mapping[str, int]]) -> str:
     for reach in proof.reaches:
         if reach.fewest and not reach.sums:
             return f"Piece {_pieces(reach, shapes, counted=False).names[0]} fits nowhere on this board."
-    return f"Wherever they fit, {_each(proof, shapes)}. {_together(proof)}."
+    has = "the board has" if in_two_colours(proof) else "the board's numbers add up to"
+    return f"Wherever they fit, {_each(proof, shapes)}. {_together(proof, 'cover', has, 'cells')}."
+
+
+def argument_by_items(proof: Proof, names: Sequence[str]) -> str:
+    """For a problem with no board, whose items have these names."""
+    weights, shapes = proof.weights.tolist(), names[len(proof.weights) :]
+    if proof.pieces == (0, 0) and in_two_colours(proof) and proof.board == (1, 1):
+        return f"No option that can be used has item {names[weights.index(1)]}."
+    clauses = []
+    for shape, fewest, most, sums in proof.reaches:
+        if shape is not None and fewest and not sums:
+            return f"No option that can be used has item {shapes[shape]}."
+        if sums:
+            number = f"{fewest} to " * (fewest < most) + str(most)
+            which = "each option" if shape is None else f"a solution has {number} with {shapes[shape]}, and each"
+            clauses.append(f"{which} weighs {_enough_said(proof, Reach(shape, fewest, most, sums))}")
+    weighed = [
+        f"weight {weight} to {' '.join(name for name, own in zip(names, weights, strict=False) if own == weight)}"
+        for weight in sorted(set(weights) - {0})
+    ]
+    return (
+        f"Give {'; '.join(weighed)}; and 0 to any other item. Of the options that can be used, {'; '.join(clauses)}. "
+        f"{_together(proof, 'weigh', 'the items weigh', 'items')}."
+    )
 
 
 def _pieces(reach: Reach, shapes: Sequence[Mapping[str, int]], counted: bool = True) -> Named:
@@ -68,20 +92,19 @@ def _enough_said(proof: Proof, reach: Reach) -> str:
     return f"at most {reach.sums[-1]}" if proof.pieces[1] < proof.board[0] else f"at least {reach.sums[0]}"
 
 
-def _together(proof: Proof) -> str:
+def _together(proof: Proof, verb: str, has: str, cells: str) -> str:
     (least, most), (needed, room), modulus = proof.pieces, proof.board, proof.modulus
-    has = "the board has" if in_two_colours(proof) else "the board's numbers add up to"
     if modulus:
         total = _remainder(least, modulus)
         board = f"{needed}" if modulus == 2 else f"{needed}, which is {_remainder(needed, modulus)}"
-        board += "" if needed == room else ", and optional cells do not change that remainder"
+        board += "" if needed == room else f", and optional {cells} do not change that remainder"
     elif most < needed:
         total = f"{'exactly' if least == most else 'at most'} {most}"
         board = f"{needed}" if needed == room else f"at least {needed} that must be covered"
     else:
         total = f"{'exactly' if least == most else 'at least'} {least}"
         board = f"only {room}" if needed == room else f"at most {room}"
-    return f"So together they cover {total}, but {has} {board}"
+    return f"So together they {verb} {total}, but {has} {board}"
 
 
 def _remainder(number: int, modulus: int) -> str:

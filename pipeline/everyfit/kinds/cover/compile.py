@@ -30,12 +30,18 @@ class CompiledCover(Compiled):
         upper = np.maximum(upper, np.maximum(lower, 1))
         counted = upper > 1
         counted[entries.item[entries.colour > 0]] = True
-        self.order = np.lexsort((lower == 0, counted))
-        item = np.argsort(self.order).astype(np.int32)[entries.item]
+        self._order = np.lexsort((lower == 0, counted))
+        item = np.argsort(self._order).astype(np.int32)[entries.item]
         rising = np.argsort(entries.option * np.int64(len(lower)) + item, kind="stable")
         first = np.searchsorted(entries.option, np.arange(len(allowed) + 1)).astype(np.int32)
         matrix = Matrix(len(lower), int((~counted).sum()), first, item[rising], entries.colour[rising])
-        self.problem = Problem(matrix, lower[self.order], upper[self.order], allowed, Layout.in_order(matrix.cells))
+        self.problem = Problem(matrix, lower[self._order], upper[self._order], allowed, Layout.in_order(matrix.cells))
+
+    def item_names(self) -> list[str]:
+        return [self.puzzle.items[item].name for item in self._order]
+
+    def colour_names(self) -> list[str]:
+        return self.puzzle.entries.colours[1:]
 
     def describe(self, placement: int) -> Placed:
         return Placed.option(placement, self.puzzle.options[placement].split())

@@ -18,6 +18,8 @@ def prove(target: Problem) -> Proof | None:
     """A proof that the target has no solution, if one is found."""
     if target.joints or target.groups or not target.cells:
         return None
+    if len(target.matrix) * int(target.matrix.sizes.max(initial=0)) > MOST_ENTRIES:  # as rows of one length
+        return None
     problem = target.remaining()
     checker = Checker(problem)
     return next(filter(None, map(checker.check, _guesses(problem, checker))), None)

@@ -1,0 +1,72 @@
+"""`everyfit.covers` and `everyfit.dlx`: exact cover coming in, and going out."""
+
+import logging
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Unpack
+
+from everyfit.api.options import Keywords, When, load, narrow
+from everyfit.arguments import checked
+from everyfit.budget import Budget
+from everyfit.errors import InputError, option
+from everyfit.inputs.library import PathLike
+from everyfit.kinds.compiled import compile_job
+from everyfit.kinds.cover.lists import cover_of
+from everyfit.model.job import Job, Options
+from everyfit.problems.dlx import dlx_lines
+from everyfit.queries.listing import Listing
+from everyfit.queries.solver import Solver
+from everyfit.runner.settings import Settings
+
+log = logging.getLogger("everyfit")
+
+
+@checked
+def covers(
+    options: Iterable[Iterable[Hashable]],
+    primary: Iterable[Hashable] | None = None,
+    secondary: Iterable[Hashable] | None = None,
+    colored: bool | None = None,
+) -> Iterator[list[int]]:
+    """Each exact cover as the rising numbers of its options, found as it is asked for.
+
+    Given just one of `primary` and `secondary`, the other has all other items; given neither, all are primary.
+    Text is read as in a DLX file: "2:3|a" in `primary` has bounds, and "x:red" in an option colours the item "x"
+    of `secondary`. With `colored` true, "x" need not be listed; with it false, there are no colours.
+    """
+    puzzle = cover_of(options, primary, secondary, colored)
+    for warning in puzzle.warnings():
+        log.warning("%s", warning)
+    return _numbers(Solver(Job(puzzle, Options()), Settings().memory_bytes))
+
+
+def _numbers(solver: Solver) -> Iterator[list[int]]:
+    meter = solver.budget.meter()
+    for rows in Listing(solver, solver.targets.batch(0, 1, meter), None, meter, eager=True):
+        for row in rows.columns[0].tolist():
+            yield row if row[-1] >= 0 else row[: row.index(-1)]
+
+
+@checked
+def dlx(puzzle: PathLike, when: When = None, **options: Unpack[Keywords]) -> str:
+    """One target's problem as the text of a DLX file, whose exact covers are the target's solutions.
+
+    For a calendar, `when` is today unless given.
+    """
+    job, settings = load(puzzle, options)
+    for key in (key for key in ("distinct", "limit") if getattr(job.options, key)):
+        raise InputError(
+            f"A DLX file has every solution, with its turned and mirrored images: leave out {option(key)}."
+        )
+    # A sceptic's solver should not rest on our reasons to skip a search.
+    job, budget = narrow(job, when, "today").seeded().but(prune=False), Budget(settings.memory_bytes)
+    job.puzzle.check_size()
+    compiled = compile_job(job)
+    targets = compiled.targets(compiled.problem, budget)
+    if targets.size != 1:
+        raise InputError(
+            f"A DLX file is for one target, and {targets.size:,} are chosen. Give a date, labels or a board."
+        )
+    (code,) = targets.batch(0, 1, budget.meter()).codes
+    title = dict.fromkeys([job.puzzle.name, job.puzzle.title(job.puzzle.labels(code))])
+    lines = dlx_lines(targets.pose(compiled.problem, code), compiled.item_names(), compiled.colour_names())
+    return "\n".join([" ".join(["|", *": ".join(title).split()]), *lines, ""])

@@ -1,0 +1,69 @@
+"""A cover from Python's own lists, whose items may be anything that can be hashed."""
+
+from collections.abc import Hashable, Iterable
+from itertools import chain, islice
+
+from everyfit import limits
+from everyfit.errors import InputError
+from everyfit.kinds.cover.puzzle import Cover, parse_cover
+from everyfit.problems.dlx import item_words
+
+Items = Iterable[Hashable]
+
+
+def _listed(given: Items, what: str) -> list[Hashable]:
+    if isinstance(given, str | bytes):
+        raise InputError(f"{what} must be a list of items, not the text {given!r:.40}.")
+    return list(given)
+
+
+def cover_of(options: Iterable[Items], primary: Items | None, secondary: Items | None, colored: bool | None) -> Cover:
+    """See `everyfit.covers`."""
+    rows = [_listed(row, "Each option") for row in islice(options, limits.OPTIONS + 1)]
+    limits.check(sum(map(len, rows)), limits.COVER_ENTRIES, "entries in all options")
+    entries = dict.fromkeys(chain.from_iterable(rows))
+    bounded = [
+        given.rpartition("|")[::2] if isinstance(given, str) and given not in entries else ("", given)
+        for given in _listed(() if primary is None else primary, "`primary`")
+    ]
+    needed = [item for _, item in bounded]
+    spare = _listed(() if secondary is None else secondary, "`secondary`")
+    listed, colourable = {*needed, *spare}, set(spare)
+
+    def meaning(entry: Hashable) -> tuple[Hashable, str]:
+        if isinstance(entry, str) and ":" in entry and entry not in listed:
+            item, _, colour = entry.partition(":")
+            if colour and (colored or (colored is None and item in colourable)):
+                return item, colour
+        return entry, ""
+
+    meanings = [meaning(entry) for entry in entries]
+    coloured = {item for item, colour in meanings if colour}
+    others = [item for item in dict.fromkeys(item for item, _ in meanings) if item not in listed]
+    if others and primary is not None and secondary is not None:
+        raise InputError(f"{others[0]!r:.60} is in an option, but in neither `primary` nor `secondary`.")
+    for item in others:
+        (needed if primary is None and item not in coloured else spare).append(item)
+    if not needed:  # a puzzle has some primary item, and this one leaves the empty set as the solution
+        needed, bounded = [nothing := object()], [("0", nothing)]
+    items, colours = _words([*needed, *spare]), _words([colour for _, colour in meanings if colour])
+    spelt = {
+        entry: f"{items[item]}:{colours[colour]}" if colour else items[item]
+        for entry, (item, colour) in zip(entries, meanings, strict=True)
+    }
+    head = [f"{bounds}|" * bool(bounds) + items[item] for bounds, item in bounded]
+    return parse_cover(
+        {
+            "kind": "cover",
+            "name": "this list of options",
+            "items": head + [items[item] for item in needed[len(head) :]],
+            "secondary": [items[item] for item in spare],
+            "options": [" ".join(map(spelt.__getitem__, row)) for row in rows],
+        }
+    )
+
+
+def _words(values: Items) -> dict[Hashable, str]:
+    """Messages show these, so they look like the values."""
+    values = list(dict.fromkeys(values))
+    return dict(zip(values, item_words(list(map(str, values)), limits.NAME_LENGTH), strict=True))

@@ -1,0 +1,63 @@
+"""`everyfit.covers`, as users of other exact cover libraries would call it."""
+
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from everyfit import InputError, covers
+
+COLOURED = [["p", "q", "x", "y:A"], ["p", "r", "x:A", "y"], ["p", "x:B"], ["q", "x:A"], ["r", "y:B"]]
+
+
+@pytest.mark.parametrize(
+    ("options", "keywords", "expected"),
+    [
+        ([["a", "b"], ["c"]], {}, [[0, 1]]),
+        ([[1, 4, 7], [1, 4], [4, 5, 7], [3, 5, 6], [2, 3, 6, 7], [2, 7]], {}, [[1, 3, 5]]),
+        ([{(0, 0), None}, ("a b",), iter([(0, 0), "a b", None])], {}, [[0, 1], [2]]),
+        ([[1], ["1"], ["a b"], ["a_b"], [""], ["x" * 99], ["x" * 98], ["|"], ["x:y"]], {}, [list(range(9))]),
+        (np.array([[0, 1], [1, 2], [2, 3]]), {"primary": range(4)}, [[0, 2]]),
+        ((row for row in [["a"], ["a"]]), {}, [[0], [1]]),
+        ([["a", "x"], ["b", "x"], ["b"]], {"secondary": {"x"}}, [[0, 2]]),
+        ([["a", "x"], ["b", "x"], ["b"]], {"primary": ["a", "b"]}, [[0, 2]]),
+        ([["a"]], {"primary": ["a", "b"]}, []),
+        (COLOURED, {"primary": ["p", "q", "r"], "secondary": ["x", "y"], "colored": True}, [[1, 3]]),
+        (COLOURED, {"secondary": ["x", "y"]}, [[1, 3]]),
+        (COLOURED, {"primary": ["p", "q", "r"], "colored": True}, [[1, 3]]),
+        (COLOURED, {"colored": True}, [[1, 3]]),
+        (COLOURED, {"primary": ["p", "q", "r"]}, [[0, 4], [2, 3, 4]]),
+        ([["a", "x:1"], ["b"]], {"secondary": ["x"], "colored": False}, [[0, 1]]),
+        ([["a"], ["a"]], {"primary": ["0:1|a"]}, [[], [0], [1]]),
+        ([["2|a"]], {"primary": ["2|a"]}, [[0]]),
+        ([], {}, [[]]),
+        ([["x"], [], ["a"]], {"secondary": ["x"]}, [[2]]),
+    ],
+)
+def test_solutions(options, keywords, expected):
+    assert sorted(covers(options, **keywords)) == expected
+
+
+def test_solutions_are_found_as_they_are_asked_for():
+    found = list(islice(covers([[item] for item in range(100)] * 2), 3))  # of 2**100
+    assert len(set(map(tuple, found))) == 3
+    assert all(sorted(option % 100 for option in each) == list(range(100)) for each in found)
+
+
+@pytest.mark.parametrize(
+    ("options", "keywords", "message"),
+    [
+        (["ab", "c"], {}, "Each option must be a list"),
+        ([1, 2], {}, "`options` must be a list"),
+        ([[["a"]]], {}, "`options` must be a list"),
+        ({"A": ["a"]}, {}, "`options` must be a list"),
+        ([["a"]], {"primary": "ab"}, "`primary` must be a list"),
+        ([["a", (1, 2)]], {"primary": ["a"], "secondary": []}, r"\(1, 2\) is in an option, but in neither"),
+        ([["a"]], {"primary": ["a"], "secondary": ["a"]}, "'a' is named twice"),
+        ([["a"], [7, 7]], {}, "Option 1 .* has '7' twice"),
+        ([["a:red"]], {"primary": ["a"], "colored": True}, "only a secondary item"),
+    ],
+)
+def test_mistakes_are_named_at_the_call(options, keywords, message):
+    with pytest.raises(InputError, match=message):
+        covers(options, **keywords)
