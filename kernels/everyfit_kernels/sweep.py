@@ -62,10 +62,11 @@ def _place(seen: Words, empty: Bitboard, groups: int) -> int:
 
 
 @kernel
-def rehash(old: Words, new: Words, like: Bitboard) -> None:
+def rehash(old: Words, new: Words, like: Bitboard, lowest_kept: int) -> None:
+    """Copy the entries of the states from `lowest_kept` on."""
     for entry in range(len(old)):
         tag = old[entry, width(like)]
-        if tag:
+        if tag >> 8 > lowest_kept:
             empty = load(old, entry, like)
             at = _place(new, empty, tag & 255)
             store(new, at, empty)

@@ -25,7 +25,7 @@ class Attempt(NamedTuple):
 class Fallback(Engine):
     """Both give the same rows in the same order, so the tables do not depend on which did the work.
 
-    The first's counting tasks are runs of targets. Any further tasks that it gives are the second's.
+    The first's counting tasks are runs of targets. Any other tasks that it gives are the second's.
     """
 
     def __init__(self, first: Engine, second: Engine) -> None:
@@ -72,6 +72,7 @@ class Fallback(Engine):
         if not isinstance(task, Attempt):
             return self.second.count(task, meter)
         with suppress(TooLargeError):
-            return self.first.count(task.span, meter)
+            solutions, more = self.first.count(task.span, meter)
+            return Count(solutions, [task._replace(span=each) if isinstance(each, Span) else each for each in more])
         _ = self._announce
         return Count(0, self.second.count_tasks(*task))

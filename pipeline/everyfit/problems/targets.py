@@ -1,5 +1,6 @@
 """The targets of a job, which tasks take in runs."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,6 +18,13 @@ class Batch(NamedTuple):
 
     def part(self, start: int, stop: int) -> "Batch":
         return Batch(self.ids[start:stop], self.codes[start:stop])
+
+    def halves(self) -> tuple["Batch", "Batch"]:
+        """Cut where the slowest of the labels that differ changes."""
+        column = next(column for column in self.codes.T if column[0] != column[-1])
+        changes = np.flatnonzero(column[1:] != column[:-1]) + 1
+        middle = int(changes[len(changes) // 2])
+        return self.part(0, middle), self.part(middle, len(self.ids))
 
 
 class Targets(ABC):
@@ -80,6 +88,10 @@ class LabelTargets(Targets):
                 break
             unit *= length
         return max(1, most // unit) * unit
+
+    def is_box(self, batch: Batch) -> bool:
+        """Whether these targets are all that their labels can be combined to."""
+        return len(batch.ids) == math.prod(len(set(column.tolist())) for column in batch.codes.T)
 
     def open_cells(self, codes: Bytes) -> list[int]:
         """The cells that any of these targets leaves open."""

@@ -114,9 +114,7 @@ class Designer:
         graph, figures = Graph(self.scan, moves, _bounds(copies), pieces, memory, meter), []
         for chosen in sets:
             diagram = graph.diagram(self._copies([chosen]), meter)
-            counts = (
-                Solutions(self.scan, self.targets, diagram, 0, memory).counts()[batch.ids].tolist() if diagram else [0]
-            )
+            counts = Solutions(self.scan, self.targets, diagram, 0, memory).counts()[batch.ids].tolist()
             figures.append(self._figures(chosen, counts))
         return figures
 

@@ -83,9 +83,7 @@ class Solutions:
             yield start, stop, paths
             return
         del paths
-        column = next(column for column in batch.codes[start:stop].T if column[0] != column[-1])
-        changes = np.flatnonzero(column[1:] != column[:-1]) + 1
-        middle = start + int(changes[len(changes) // 2])
+        middle = start + len(batch.part(start, stop).halves()[0].ids)
         yield from self.boxes(batch, start, middle, meter)
         yield from self.boxes(batch, middle, stop, meter)
 

@@ -1,11 +1,13 @@
-"""The sweep of a board: one graph of states for all targets."""
+"""The sweep of a board: one graph of states for all targets, or if that does not fit, one for each run of them."""
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
 
+from everyfit import machine
 from everyfit.budget import Meter, TooLargeError
 from everyfit.engines.engine import TASK_WORK, Count, Finding, Found, Request, Size, Span
 from everyfit.engines.scan import beyond_bitboards
@@ -22,6 +24,7 @@ from everyfit_kernels.jit import Flags, Ints
 
 NODES_PER_STATE = 8  # what a state of the sweep costs, in nodes of the search
 SERIAL_STATES = 4_000_000  # past these, one target is better off with all cores than with the sweep's one
+SPLIT_WORK = 100  # how much dearer a state is when there are too many for one graph
 SWEEP_PARTS = 64  # its tasks have little to search, unless it turns out not to fit
 
 
@@ -30,6 +33,7 @@ class Sweep(Sharing):
         super().__init__(search)
         assert isinstance(search.targets, LabelTargets)
         self.targets = search.targets
+        self._too_many = self.targets.size  # no task tries a graph of its own for so many targets
 
     @staticmethod
     def declines(request: Request) -> str | None:
@@ -47,8 +51,10 @@ class Sweep(Sharing):
 
     @property
     def work(self) -> float:
-        fits = self._has_choices and self.search.states <= SERIAL_STATES * self.targets.size
-        return STATE_WORK * self.search.states if fits else math.inf
+        large = self.search.states > SERIAL_STATES
+        if not self._has_choices or (large and self.targets.size == 1):
+            return math.inf
+        return STATE_WORK * self.search.states * (SPLIT_WORK if large else 1)
 
     def pays(self) -> bool:
         # With few choices of pieces the sweep has no more to share than a search that remembers.
@@ -63,44 +69,57 @@ class Sweep(Sharing):
         return Size(min(work / 4, SWEEP_PARTS * TASK_WORK) if self.targets.size == 1 else 0, solutions)
 
     def most_targets(self) -> int:
-        return self.targets.size
+        return -(-self.targets.size // min(Size(self.work, 0).parts, SWEEP_PARTS))
 
     @once
     def _all(self) -> Batch:
         return self.targets.batch(0, self.targets.size, self.request.budget.meter())
 
-    def _sweep(self, allowed: Flags, meter: Meter) -> Solutions | None:
-        """None means that there is no solution."""
-        scan, memory, most = self.search.scan, self.request.budget.memory, math.inf
-        if self.request.engine != self.name and self.targets.size == 1:
+    def _sweep(self, batch: Batch, allowed: Flags, meter: Meter) -> Solutions:
+        scan, request, most = self.search.scan, self.request, math.inf
+        memory = request.budget.memory // (1 if batch is self._all else machine.cores())
+        if request.engine != self.name and self.targets.size == 1:
             most = min(SERIAL_STATES, self.search.plain_nodes / NODES_PER_STATE)
-        moves, bounds = scan.offering(allowed, self.targets.open_cells(self._all.codes)), choice_bounds(scan)
-        diagram = Graph(scan, moves, bounds, scan.all_pieces, memory, meter, most).diagram(
-            [n for _, n in bounds], meter
-        )
-        return diagram and Solutions(scan, self.targets, diagram, self.search.problem.longest, memory)
+        moves, bounds = scan.offering(allowed, self.targets.open_cells(batch.codes)), choice_bounds(scan)
+        diagram = Graph(scan, moves, bounds, scan.all_pieces, memory, meter, most).diagram(self._copies, meter)
+        return Solutions(scan, self.targets, diagram, request.problem.longest, memory)
 
     @once
-    def _outcome(self) -> Solutions | TooLargeError | None:
-        try:
-            return self._sweep(self.search.usable, self.request.budget.shared_meter())
-        except TooLargeError:
-            return TooLargeError()
-
-    def _solutions(self) -> Solutions | None:
-        if isinstance(self._outcome, TooLargeError):
-            raise TooLargeError
-        return self._outcome
+    def _whole(self) -> Solutions | None:
+        """The sweep of all targets, if it fits."""
+        with suppress(TooLargeError):
+            return self._sweep(self._all, self.search.usable, self.request.budget.shared_meter())
+        return None
 
     def prepare(self) -> None:
-        self._solutions()
+        _ = self._whole
+
+    def _runs(self, batch: Batch, meter: Meter) -> Iterator[tuple[Batch, Solutions | None]]:
+        """Runs of the targets, each with its sweep. They are halved until it fits, or else left to the search."""
+        swept, size = self._whole, len(batch.ids)
+        if not swept and 1 < size < self._too_many:
+            try:
+                swept = self._sweep(batch, self.search.usable, meter)
+            except TooLargeError:
+                self._too_many = min(self._too_many, size)
+        if swept or size == 1 or self._too_many <= 2:
+            yield batch, swept
+            return
+        for half in batch.halves():
+            yield from self._runs(half, meter)
+
+    def _check_fits(self) -> None:
+        if not self._whole and (self._too_many <= 2 or not self._has_choices):
+            raise TooLargeError
 
     def find(self, batch: Batch, starts: Ints | None, meter: Meter) -> Finding:
-        solutions = self._solutions()
-        if solutions is None or (starts is not None and not len(starts)):
-            return Finding(self.name, iter(()))
+        self._check_fits()
         if starts is None:
-            return Finding(self.name, self._find(solutions, batch, meter))
+            return Finding(self.name, self._find(batch, meter))
+        if not (solutions := self._whole):
+            raise TooLargeError
+        if not len(starts):
+            return Finding(self.name, iter(()))
         paths = self._lone_paths if self.targets.size == 1 else solutions.paths(batch)
         first, last = solutions.rank(paths, starts[0])[0], sum(solutions.rank(paths, starts[-1]))
         stream = self.search.take(batch, solutions.between(paths, first, last, 0, meter))
@@ -108,11 +127,23 @@ class Sweep(Sharing):
 
     @once
     def _lone_paths(self) -> Paths:
-        solutions = self._solutions()
-        assert solutions
-        return solutions.paths(self._all)
+        assert self._whole
+        return self._whole.paths(self._all)
 
-    def _find(self, solutions: Solutions, batch: Batch, meter: Meter) -> Iterator[Found]:
+    def _find(self, batch: Batch, meter: Meter) -> Iterator[Found]:
+        done, width = 0, self.request.problem.longest
+        for run, swept in self._runs(batch, meter):
+            stream = self._list(swept, run, meter) if swept else self.search.find(run, None, meter).stream
+            for targets, paths in stream:
+                # The sweep's rows have a column more than the search's.
+                yield (
+                    Found(targets, paths)
+                    if self._whole
+                    else Found(targets + done * (targets >= 0).astype(np.int32), paths[:, :width])
+                )
+            done += len(run.ids)
+
+    def _list(self, solutions: Solutions, batch: Batch, meter: Meter) -> Iterator[Found]:
         for start, stop, paths in solutions.boxes(batch, 0, len(batch.ids), meter):
             if stop - start == 1:
                 yield from self.search.take(batch, solutions.between(paths, 0, int(paths.below[0]), start, meter))
@@ -125,21 +156,28 @@ class Sweep(Sharing):
     def count(self, task: Span, meter: Meter) -> Count:
         if lone := self.search.lone_sum:
             return self._count_shares(lone[1], meter)
-        if (solutions := self._solutions()) is None:
-            return Count(0)
-        batch, limit = self._all.part(task.start, task.stop), self.request.limit
-        symmetric = self.symmetric(batch)
-        if len(batch.ids) == self.targets.size and not limit and not symmetric.any():
-            return Count(_exact(solutions.paths(batch)))
+        self._check_fits()
+        if not self._whole and task.stop - task.start == self.targets.size:
+            return Count(0, task.cut(min(self.targets.span(-(-task.stop // max(2, machine.cores()))), task.stop - 1)))
+        return Count(sum(self._count(*run, meter) for run in self._runs(self._all.part(task.start, task.stop), meter)))
+
+    def _count(self, batch: Batch, solutions: Solutions | None, meter: Meter) -> int:
+        if not solutions:
+            return sum(self.search.count_target(batch.part(at, at + 1), meter) for at in range(len(batch.ids)))
+        symmetric, limit = self.symmetric(batch), self.request.limit
+        if self.targets.is_box(batch) and not limit and not symmetric.any():
+            return _exact(solutions.paths(batch))
         counts = solutions.counts()[batch.ids].tolist()
         for at in np.flatnonzero(symmetric).tolist():
             counts[at] = self.classes(batch, at, counts[at], meter)
-        return Count(sum(min(count, limit or count) for count in counts))
+        return sum(min(count, limit or count) for count in counts)
 
     def _count_shares(self, total: Sum, meter: Meter) -> Count:
         count, shares = 0, total.shares
-        if shares and (solutions := self._sweep(np.logical_or.reduce([allowed for _, allowed in shares]), meter)):
-            count = sum(weight * _exact(solutions.paths(self._all, allowed)) for weight, allowed in shares)
+        allowed = np.logical_or.reduce([share.allowed for share in shares])
+        if shares:
+            solutions = self._sweep(self._all, allowed, meter)
+            count = sum(share.weight * _exact(solutions.paths(self._all, share.allowed)) for share in shares)
         fixed = [Term(len(shares) + index, ROOT) for index in range(len(total.fixed))]
         return Count(Fraction(count, total.divisor), fixed)
 

@@ -11,6 +11,7 @@ from everyfit.engines.scan import Scan, pack
 from everyfit_kernels.diagram import Diagram, extract
 from everyfit_kernels.moves import Moves
 from everyfit_kernels.sweep import (
+    DEAD,
     DEPTH,
     ROOT,
     SEEN,
@@ -25,6 +26,7 @@ from everyfit_kernels.sweep import (
 from everyfit_kernels.walk import FINISHED, OVERFLOW
 
 MOST_CHOICE_BITS = 14
+MOST_FORGOTTEN = 8  # tables full of dead states
 SLICE = 200_000  # states between two looks at the meter
 
 
@@ -115,15 +117,21 @@ class Graph:
             frames=np.empty((scan.bits + 1, scan.words + 4), np.int64),
             pending=np.empty(((scan.bits + 1) * 64 * moves.banks + 1, 2), np.int32),
         )
+        forgotten = 0
         while True:
-            seen, full = int(cursor[SEEN]), len(scratch.seen) * 2 // 3
+            seen, table = int(cursor[SEEN]), scratch.seen
+            full = forgotten + len(table) * 2 // 3
+            if seen > most_states:
+                raise TooLargeError
             if seen >= full:
-                growth = 8 if seen < 100_000 else 2
-                if (growth + 1) * scratch.seen.nbytes > self._memory // 3 or seen > most_states:
-                    raise TooLargeError
-                larger = np.zeros((growth * len(scratch.seen), scan.words + 1), np.int64)
-                rehash(scratch.seen, larger, board)
-                scratch = scratch._replace(seen=larger)
+                growths = (8, 2) if seen < 100_000 else (2,)
+                growth = next((by for by in growths if (by + 1) * table.nbytes <= self._memory // 3), 1)
+                if growth == 1:  # most states are dead as a rule, and can be found so again
+                    forgotten = seen - int(cursor[STATES])
+                    if cursor[STATES] > len(table) // 2 or forgotten > MOST_FORGOTTEN * len(table):
+                        raise TooLargeError
+                scratch = scratch._replace(seen=np.zeros((growth * len(table), scan.words + 1), np.int64))
+                rehash(table, scratch.seen, board, SOLVED if growth == 1 else DEAD)
                 continue
             status = explore(
                 moves, scan.islands, self._choices, self._graph, scratch, board, left, min(full, seen + SLICE)
@@ -134,12 +142,12 @@ class Graph:
             if status == FINISHED:
                 return
 
-    def diagram(self, copies: Sequence[int], meter: Meter) -> Diagram | None:
-        """All solutions for one choice of pieces. None if there are none."""
+    def diagram(self, copies: Sequence[int], meter: Meter) -> Diagram:
+        """All solutions for one choice of pieces."""
         graph, root = self._graph, int(self._graph.cursor[ROOT])
         choice = sum(copies[shape] << counter.shift for shape, counter in self._counters.items())
         if not int(graph.finishes[root, choice >> 6]) >> (choice & 63) & 1:
-            return None
+            return Diagram(*(np.zeros(size, np.int32) for size in (3, 0, 0)))  # two nodes, and no edge
         room = min(self._memory // 3 // 16, 2**31 - 2)
         first, child, slot, wanted = (np.empty(room, np.int32) for _ in range(4))
         waiting, node_of = np.full(root + 1, -1, np.int32), np.full(1 << self._bits, -1, np.int32)

@@ -1,0 +1,46 @@
+"""A sweep that does not fit in memory."""
+
+import pandas as pd
+import pytest
+
+import everyfit
+from everyfit.engines.search import Search
+from everyfit.engines.sweep.engine import Sweep
+
+SPRING = {"month": ["Mar", "Apr", "May"]}
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    return everyfit.run("a-puzzle-a-day", out=tmp_path_factory.mktemp("whole"), where=SPRING).solutions()
+
+
+@pytest.fixture
+def sweeps(monkeypatch):
+    """The number of targets of each graph that was built to its end. Nothing may be left to the search."""
+    sizes, sweep = [], Sweep._sweep
+    monkeypatch.setattr("everyfit.machine.cores", lambda: 2)
+
+    def watched(self, batch, *args):
+        solutions = sweep(self, batch, *args)
+        sizes.append(len(batch.ids))
+        return solutions
+
+    monkeypatch.setattr(Sweep, "_sweep", watched)
+    for method in "find", "count_target":
+        monkeypatch.setattr(Search, method, None)
+    return sizes
+
+
+def test_it_splits_itself_and_stores_the_same_rows(whole, tmp_path, sweeps):
+    run = everyfit.run("a-puzzle-a-day", out=tmp_path, where=SPRING, memory="10MB", jobs=2)
+    assert len(sweeps) > 1 and sum(sweeps) == 93
+    assert run.info["engine"] == "sweep"
+    pd.testing.assert_frame_equal(run.solutions(), whole)
+
+
+@pytest.mark.parametrize("limit", [None, 50])
+def test_it_splits_itself_to_count(whole, sweeps, limit):
+    counts = whole["target_id"].value_counts().clip(upper=limit)
+    assert everyfit.count("a-puzzle-a-day", where=SPRING, memory="10MB", limit=limit) == counts.sum()
+    assert len(sweeps) > 1 and sum(sweeps) == 93
