@@ -33,7 +33,7 @@ def sweeps(monkeypatch):
 
 
 def test_it_splits_itself_and_stores_the_same_rows(whole, tmp_path, sweeps):
-    run = everyfit.run("a-puzzle-a-day", out=tmp_path, where=SPRING, memory="10MB", jobs=2)
+    run = everyfit.run("a-puzzle-a-day", out=tmp_path, where=SPRING, engine="sweep", memory="7MB", jobs=2)
     assert len(sweeps) > 1 and sum(sweeps) == 93
     assert run.info["engine"] == "sweep"
     pd.testing.assert_frame_equal(run.solutions(), whole)
@@ -42,5 +42,5 @@ def test_it_splits_itself_and_stores_the_same_rows(whole, tmp_path, sweeps):
 @pytest.mark.parametrize("limit", [None, 50])
 def test_it_splits_itself_to_count(whole, sweeps, limit):
     counts = whole["target_id"].value_counts().clip(upper=limit)
-    assert everyfit.count("a-puzzle-a-day", where=SPRING, memory="10MB", limit=limit) == counts.sum()
+    assert everyfit.count("a-puzzle-a-day", where=SPRING, engine="sweep", memory="7MB", limit=limit) == counts.sum()
     assert len(sweeps) > 1 and sum(sweeps) == 93

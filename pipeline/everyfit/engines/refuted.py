@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from everyfit.engines.engine import HOPELESS, Engine
+from everyfit.engines.sampling import VAST
 from everyfit.engines.searching import Searching, Sum
 from everyfit.engines.tree import Tree
 from everyfit.problems.problem import Problem
@@ -38,7 +39,7 @@ def unless_refuted(first: Searching, choose: Callable[[], Engine]) -> Engine:
         return choose()
 
     def spares(engine: Engine, work: float) -> bool:
-        if engine.work <= work or first.whole_size.solutions or engine.search.whole_size.solutions:
+        if engine.work <= work or any(0 < search.whole_size.solutions < VAST for search in (first, engine.search)):
             return False
         return any(map(first.refuted, request.targets.batch(0, 1, request.budget.meter()).codes))
 

@@ -11,16 +11,17 @@ from everyfit_kernels.jit import Ints
 
 GOLDEN = 0.6180339887498949
 MOST_STARTS = 200_000
+VAST = 1e30  # nodes; past these a plan needs no better figure
 DEEP = 256  # each level is reached from the root again, so a deeper tree gets a narrower sample
 
 
 class Sample(NamedTuple):
     nodes: float
-    solutions: float  # above 0 only if the sample met one
+    solutions: float  # above 0 only if the sample met one, or stopped at a vast tree, which may be full of them
 
 
-def sample(tree: Tree, width: int, offsets: list[float] | None = None, enough: float = math.inf) -> Sample:
-    """Go down level by level, keeping an even sample of at most `width` paths of each, until `enough` nodes.
+def sample(tree: Tree, width: int, offsets: list[float] | None = None) -> Sample:
+    """Go down level by level, keeping an even sample of at most `width` paths of each.
 
     Every path of a level has the same chance to stay, so with offsets drawn from [0, 1) the estimate is
     unbiased. Without them it is the same on every machine, which plans rely on.
@@ -37,17 +38,23 @@ def sample(tree: Tree, width: int, offsets: list[float] | None = None, enough: f
         if (ended := paths[:, -1] < 0).any():
             paths, solutions = paths[~ended], solutions + weight * int(ended.sum())
         nodes += weight * len(paths)
-        if not len(paths) or nodes > enough:
+        if not len(paths):
             return Sample(nodes, solutions)
+        if nodes > VAST and not offsets:
+            return Sample(nodes, nodes)
     return Sample(nodes, solutions + weight * len(paths))
 
 
-def split(tree: Tree, parts: int, meter: Meter) -> list[Ints]:
-    """Cut the tree by its first moves into at most `parts` runs of starts, in the order of the search.
+def split(tree: Tree, parts: int, meter: Meter, share: float = 1) -> list[Ints]:
+    """Cut the tree by its first moves into runs of starts, in the order of the search.
 
-    Many starts go into each run, which evens out their very different sizes.
+    Many starts go into each run, which evens out their very different sizes. The first `share` of the tree makes
+    about `parts` runs, and twice that share is cut so finely. What each level leaves behind is one more run.
     """
-    starts = ROOT
-    while parts > 1 and 0 < len(starts) < min(16 * parts, MOST_STARTS) and starts.shape[1] < tree.depth - 1:
-        starts = tree.children(starts, meter)
-    return np.array_split(np.ascontiguousarray(starts), max(1, min(parts, len(starts))))
+    starts, behind = ROOT, list[Ints]()
+    while parts > 1 and 0 < share * len(starts) < min(16 * parts, MOST_STARTS) and starts.shape[1] < tree.depth - 1:
+        starts = np.ascontiguousarray(tree.children(starts, meter))
+        if (kept := max(math.ceil(2 * share * len(starts)), 32 * parts)) < len(starts):
+            behind.insert(0, starts[kept:])
+            starts, share = starts[:kept], share * len(starts) / kept
+    return np.array_split(starts, max(1, min(math.ceil(parts / share), 2 * parts, len(starts)))) + behind

@@ -22,6 +22,7 @@ from everyfit_kernels.walk import Walk
 
 QUICK_SEARCH = 10_000_000  # nodes; a search this small needs no memo
 STATE_WORK = 10  # for each state that `frontier_cost` guesses
+FEW_CHOICES, MEMO_GAIN = 16, 8  # with fewer, states meet so often that the memo gains at least this
 MEMO_PIECES = 4  # states with room for no more pieces than this are searched again
 
 
@@ -103,17 +104,22 @@ class Search(Searching):
         return float(frontier_cost(self.problem, self.scan.places))
 
     @property
-    def _work_with_memo(self) -> float:
+    def choices(self) -> int:
+        """In how many ways the pieces that are left can differ, where the cells are the same."""
         copies = sorted(self.scan.copies)[:-1] if self.scan.problem.is_tight else self.scan.copies
-        return STATE_WORK * self.states * math.prod(number + 1 for number in copies) * self.targets.size
+        return math.prod(number + 1 for number in copies)
+
+    @property
+    def _work_with_memo(self) -> float:
+        return STATE_WORK * self.states * self.choices * self.targets.size
 
     @property
     def work(self) -> float:
         if not len(self.problem.layout.touching):
-            return super().work  # the guess at the states holds for pieces on a board
-        return (
-            self._work_with_memo if self._work_with_memo < QUICK_SEARCH / 4 else min(self._work_with_memo, super().work)
-        )
+            return super().work  # the guesses at the memo's gain hold for pieces on a board
+        if self._work_with_memo < QUICK_SEARCH / 4:
+            return self._work_with_memo
+        return min(self._work_with_memo, super().work / (MEMO_GAIN if self.choices < FEW_CHOICES else 1))
 
     def beats(self, work: float) -> bool:
         """Where the memo's gain cannot be guessed but may be large, a trial shows it."""

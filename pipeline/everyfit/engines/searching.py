@@ -22,6 +22,7 @@ from everyfit.problems.targets import Batch
 from everyfit_kernels.jit import Bytes, Flags, Floats, Ints, Words
 
 PARTS_PER_WORKER = 32
+CLOSER_LOOK = 100_000  # about ten times the nodes of a wide sample's level
 
 
 class Sum(NamedTuple):
@@ -94,8 +95,7 @@ class Searching(Engine):
     @once
     def whole_size(self) -> Size:
         """Of listing all of one target's solutions, with no memo."""
-        trees = map(self.listing_tree, self.targets.examples(self.request.budget.meter()))
-        sizes = [(found.nodes * tree.node_work, found.solutions) for tree in trees for found in [sample(tree, 192)]]
+        sizes = [_size(self.listing_tree(code)) for code in self.targets.examples(self.request.budget.meter())]
         return Size(*(sum(values) / len(sizes) for values in zip(*sizes, strict=True))) if sizes else Size(0, 0)
 
     @property
@@ -114,9 +114,9 @@ class Searching(Engine):
     def most_targets(self) -> int:
         return max(1, int(TASK_WORK / (self.size.work + TARGET_WORK)))
 
-    def split(self, code: Bytes, parts: int) -> list[Ints]:
+    def split(self, code: Bytes, parts: int, share: float = 1) -> list[Ints]:
         parts = 1 if parts > 1 and self.targets.size > 1 and self.refuted(code) else parts
-        return split(self.listing_tree(code), parts, self.request.budget.meter())
+        return split(self.listing_tree(code), parts, self.request.budget.meter(), share)
 
     def find(self, batch: Batch, starts: Ints | None, meter: Meter) -> Finding:
         nodes, seconds = np.zeros(len(batch.ids), np.int64), np.zeros(len(batch.ids))
@@ -191,7 +191,7 @@ class Searching(Engine):
             parts, starts = 1, [ROOT]
             if workers and index < len(total.shares):
                 tree = self.term_tree(code, total, index)[1]
-                nodes, solutions = sample(tree, 24, enough=1e18)
+                nodes, solutions = sample(tree, 24)
                 size = self._limited(Size(nodes * tree.node_work, solutions))
                 if TASK_WORK / 10 < size.work < (HOPELESS if self.request.limit else math.inf):
                     parts = min(max(size.parts, 4 * workers), PARTS_PER_WORKER * workers)
@@ -223,6 +223,14 @@ class Searching(Engine):
             tree = Doubted(tree, partial(self.refuted, code))
             count += weight * tree.count(ROOT, meter, limit and -((count - limit * total.divisor) // weight))
         return limit if limit and count >= limit * total.divisor else whole(Fraction(count, total.divisor))
+
+
+def _size(tree: Tree) -> Size:
+    """A narrow sample can miss the few branches that hold nearly all, so a wide one follows if it costs little."""
+    found = sample(tree, 192)
+    if CLOSER_LOOK * tree.depth**1.5 < found.nodes < HOPELESS:
+        found = max(found, sample(tree, 1536))
+    return Size(found.nodes * tree.node_work, found.solutions)
 
 
 def whole(total: int | Fraction) -> int:

@@ -2,14 +2,8 @@
 
 import math
 
-import numpy as np
-
-from everyfit.budget import Meter
 from everyfit.engines.engine import HOPELESS, MOST_TASKS, Span
-from everyfit.engines.sampling import MOST_STARTS
-from everyfit.engines.tree import ROOT, Tree
 from everyfit.queries.solver import Solver
-from everyfit_kernels.jit import Ints
 
 TASK_CELLS = 5_000_000  # solutions times pieces
 FEW_TARGETS = 64  # more than these keep the cores busy without being split
@@ -41,21 +35,5 @@ def plan(solver: Solver) -> list[Span]:
     return [
         Span(position, position + 1, starts)
         for position, code in enumerate(targets.batch(0, targets.size, meter).codes)
-        for starts in (
-            search.split(code, parts) if share == 1 else _split_front(search.listing_tree(code), share, parts, meter)
-        )
+        for starts in search.split(code, parts, share)
     ]
-
-
-def _split_front(tree: Tree, share: float, parts: int, meter: Meter) -> list[Ints]:
-    """Cut a tree of which only the first `share` should be needed, so that this makes about `parts` tasks.
-
-    Twice that share is cut finely. What each level leaves behind is one task, in case the sample was wrong.
-    """
-    starts, behind = ROOT, list[Ints]()
-    while 0 < share * len(starts) < min(16 * parts, MOST_STARTS) and starts.shape[1] < tree.depth - 1:
-        starts = np.ascontiguousarray(tree.children(starts, meter))
-        if (kept := max(math.ceil(2 * share * len(starts)), 32 * parts)) < len(starts):
-            behind.insert(0, starts[kept:])
-            starts, share = starts[:kept], share * len(starts) / kept
-    return np.array_split(starts, max(1, min(math.ceil(parts / share), 2 * parts, len(starts)))) + behind

@@ -11,7 +11,7 @@ from everyfit import machine
 from everyfit.budget import Meter, TooLargeError
 from everyfit.engines.engine import TASK_WORK, Count, Finding, Found, Request, Size, Span
 from everyfit.engines.scan import beyond_bitboards
-from everyfit.engines.search import QUICK_SEARCH, STATE_WORK, Search
+from everyfit.engines.search import FEW_CHOICES, QUICK_SEARCH, STATE_WORK, Search
 from everyfit.engines.searching import Sum, Term
 from everyfit.engines.sweep.diagram import Solutions
 from everyfit.engines.sweep.graph import MOST_CHOICE_BITS, Graph, choice_bounds, lay_out
@@ -59,7 +59,7 @@ class Sweep(Sharing):
     def pays(self) -> bool:
         # With few choices of pieces the sweep has no more to share than a search that remembers.
         size = self.targets.size
-        if not self._has_choices or (size == 1 and math.prod(number + 1 for number in self._copies) < 16):
+        if not self._has_choices or (size == 1 and self.search.choices < FEW_CHOICES):
             return False
         return self.request.limit is None or self.search.size.work * size >= QUICK_SEARCH
 
