@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from everyfit.engines.engine import HOPELESS, Engine
-from everyfit.engines.sampling import VAST
+from everyfit.engines.sampling import VAST, sample
 from everyfit.engines.searching import Searching, Sum
 from everyfit.engines.tree import Tree
 from everyfit.problems.problem import Problem
@@ -38,10 +38,13 @@ def unless_refuted(first: Searching, choose: Callable[[], Engine]) -> Engine:
     if request.targets.size > 1 or not request.prune:
         return choose()
 
-    def spares(engine: Engine, work: float) -> bool:
-        if engine.work <= work or any(0 < search.whole_size.solutions < VAST for search in (first, engine.search)):
-            return False
-        return any(map(first.refuted, request.targets.batch(0, 1, request.budget.meter()).codes))
-
-    # Where the search is vast, choosing would take longer than a proof.
-    return Refuted(request) if spares(first, HOPELESS) or spares(engine := choose(), LONG) else engine
+    codes = request.targets.batch(0, 1, request.budget.meter()).codes
+    # Where the search is vast, choosing would take longer than a proof. A narrow sample is enough to see that.
+    for code in codes if not request.problem.joints else []:
+        nodes, solutions = sample(first.tree(first.pose(code)), 8)
+        if nodes > HOPELESS and not 0 < solutions < VAST and first.refuted(code):
+            return Refuted(request)
+    engine = choose()
+    if engine.work <= LONG or any(0 < search.whole_size.solutions < VAST for search in (first, engine.search)):
+        return engine
+    return Refuted(request) if any(map(first.refuted, codes)) else engine

@@ -8,7 +8,7 @@ import numpy as np
 
 from everyfit import limits
 from everyfit.errors import InputError
-from everyfit.grids.geometry import Motion
+from everyfit.grids.geometry import Motion, Transform
 from everyfit.kinds.compiled import Compiled
 from everyfit.kinds.geometry import lay_out
 from everyfit.model.board import BoardPuzzle
@@ -78,11 +78,24 @@ class Placements(Compiled):
 
     def _symmetries(self) -> Symmetries:
         """The board's turns and reflections that keep its optional cells and map the set of pieces onto itself."""
-        found = [(np.arange(self.problem.cells, dtype=np.int32), np.arange(len(self), dtype=np.int32))]
-        for motion in self.puzzle.motions[1:]:
-            if (image := self._image(motion)) and not any(all(map(np.array_equal, image, other)) for other in found):
-                found.append(image)
-        return Symmetries(*map(np.array, zip(*found, strict=True)))
+
+        def key(transform: Transform) -> bytes:
+            return (np.round(transform, 3) + 0.0).tobytes()
+
+        still, *motions = self.puzzle.motions
+        same = np.arange(self.problem.cells, dtype=np.int32), np.arange(len(self), dtype=np.int32)
+        group, known, generators = [(still.transform, *same)], {key(still.transform)}, []
+        for motion in motions:
+            if key(motion.transform) not in known and (image := self._image(motion)):
+                # One symmetry after another is one too, and is far quicker to work out.
+                generators.append((motion.transform, *image))
+                for transform, cells, placements in group:
+                    for then, to_cells, to_placements in generators:
+                        if (product := key(transform @ then)) not in known:
+                            known.add(product)
+                            group.append((transform @ then, to_cells[cells], to_placements[placements]))
+        different = {(cells.tobytes(), placements.tobytes()): (cells, placements) for _, cells, placements in group}
+        return Symmetries(*map(np.array, zip(*different.values(), strict=True)))
 
     def _image(self, motion: Motion) -> tuple[Ints, Ints] | None:
         """Where a motion takes each cell and each placement, if it is a symmetry. Only searched placements move."""
