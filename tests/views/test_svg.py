@@ -37,10 +37,10 @@ def polygons(path):
     """The corners of each loop of an outline, with its curves cut straight."""
     for loop in path.split("Z")[:-1]:
         points = []
-        for command, given_numbers in re.findall(r"([MHVq])([^MHVq]+)", loop):
-            numbers = [int(number) for number in given_numbers.split()]
+        for command, given_numbers in re.findall(r"([MLHVq])([^MLHVq]+)", loop):
+            numbers = [float(number) for number in given_numbers.split()]
             x, y = points[-1] if points else numbers
-            ends = {"M": (x, y), "H": (numbers[0], y), "V": (x, numbers[0])}
+            ends = {"M": numbers, "L": numbers, "H": (numbers[0], y), "V": (x, numbers[0])}
             points.append(ends.get(command) or (x + numbers[2], y + numbers[3]))
         yield points
 
@@ -52,7 +52,8 @@ def inside(path, x, y):
             1 if end[1] > start[1] else -1
             for points in polygons(path)
             for start, end in zip(points, points[1:] + points[:1], strict=True)
-            if start[0] > x and (start[1] > y) != (end[1] > y)
+            if (start[1] > y) != (end[1] > y)
+            and start[0] + (end[0] - start[0]) * (y - start[1]) / (end[1] - start[1]) > x
         )
         != 0
     )

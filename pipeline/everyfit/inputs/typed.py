@@ -187,18 +187,18 @@ def _check_symbols(text: str, what: str, known: Collection[str]) -> None:
 
 def _check_cells(text: str, what: str, known: Collection[str], grid: Grid) -> None:
     """On a grid where a space keeps its place."""
-    plain = {grid.symbol((0, 0, col)) for col in (0, 1)}
+    symbols = {grid.symbol((0, 0, col)) for col in (0, 1)}
+    one_letter = len(set("".join(text.split())) - set("./")) == 1
     for at, row in enumerate(_rows(text), 1):
-        for word in row.split() if plain == {"#"} else "".join(row.split()):
-            if fold(word) in {*known, *plain, "."}:
+        for word in row.split() if "#" in symbols else "".join(row.split()):
+            if fold(word) in known or fold(word) in {*symbols, "."}:
                 continue
-            if plain != {"#"}:
+            if "#" not in symbols:
                 raise InputError(
                     f"Row {at} of {what} has {word!r}. Draw a triangle as '^' or 'v', and a gap as a space."
                 )
-            if len(word) > 1 and len(set(word) - {"."}) == 1 and not word.isdecimal() and set(text) - set("#./ \r\n"):
+            if len(word) > 1 and (one_letter or "#" in word) and set(text) - set("#./ \r\n"):
                 raise InputError(f"In row {at} of {what}, {word!r} would be one cell. Put a space between hexagons.")
-    parse_drawing(text, what, grid)
 
 
 def _check_spaces(text: str, what: str, padding: set[str]) -> None:
