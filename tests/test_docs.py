@@ -125,7 +125,8 @@ def test_the_design_search_finds_what_the_page_says(workplace, cli):
 
 
 @pytest.mark.parametrize(
-    "text", blocks(ROOT / "docs/puzzle-files.md", "toml") + blocks(ROOT / "docs/commands.md", "toml")
+    "text",
+    [text for page in ("puzzle-files", "grids", "commands") for text in blocks(ROOT / f"docs/{page}.md", "toml")],
 )
 def test_example_files_have_solutions(write, text):
     assert everyfit.count(write(text), all_boards=True if "terrain" in text else None) > 0
