@@ -67,11 +67,18 @@ def cut(chance, points, sizes):
     return pieces
 
 
-def _pieces(chance, looks, flip, rotate, solid):
-    """Equal drawings become copies, or stay pieces of their own that look the same."""
+def _pieces(chance, looks, flip, rotate, solid, extra=False):
+    """Equal drawings become copies, or stay pieces of their own that look the same.
+
+    An `extra` piece has no copies, and may be another's twin or mirror image, or fit nowhere.
+    """
     table, kinds = {}, {}
     drawings = [draw(dict(naive.home(look))) for look in looks]
     counted = Counter(drawings).items() if chance.random() < 0.7 else [(drawing, 1) for drawing in drawings]
+    if extra:
+        twin, long = chance.choice(looks), naive.parse("#####/#....")
+        counted = [*counted, (draw(dict(naive.home(chance.choice([twin, naive.mirror(twin), long])))), 0)]
+        chance.shuffle(counted)
     for name, (drawing, count) in zip("ABCDEFGHIJKLMNOPQRSTUVW", counted, strict=False):
         own = flip and chance.random() < 0.9
         table[name] = {"shape": drawing, "count": count, "flip": own}
@@ -79,13 +86,40 @@ def _pieces(chance, looks, flip, rotate, solid):
     return table, kinds, Counter(kinds[name] for name in table for _ in range(table[name]["count"]))
 
 
+def _loosen(chance, table, kinds, cells):
+    """Give the pieces ranges. Returns each kind's most copies, and those of them that are spare."""
+    fewest, spare = Counter(), Counter()
+    for name, piece in table.items():
+        low = max(0, piece["count"] - chance.choice([0, 0, 1, 9]))
+        many = len(naive.parse(piece["shape"])) > 1 or cells < 7  # or there would be too many solutions
+        high = piece["count"] + chance.choice([0, 0, 1, 2, 99] if many else [0, 1])
+        piece["count"] = low if low == high else "any" if high > 99 and not low else f"{low}-{high}"
+        fewest[kinds[name]] += low
+        spare[kinds[name]] += high - low
+    room = cells - sum(len(next(iter(kind))) * number for kind, number in fewest.items())
+    spare = +Counter({kind: min(n, max(1, room // len(next(iter(kind))))) for kind, n in spare.items()})
+    return fewest + spare, spare
+
+
+def _optional(chance, points):
+    """None, all, some, or some that a half turn keeps."""
+    some = set(chance.sample(sorted(points), chance.randint(1, 3)))
+    far = [max(point[axis] for point in points) for axis in range(3)]
+    opposite = {(z, far[1] - y, far[2] - x) for z, y, x in some}
+    return chance.choice([set(), set(points), some, some | (opposite & set(points))])
+
+
 def _board(chance, boxes):
     points = set(product(*map(range, chance.choice(boxes))))
     return points - set(chance.sample(sorted(points)[1:-1], chance.choice([0, 0, 0, 1, 2])))
 
 
-def packing(chance):
-    points = _board(chance, [(1, 3, 4), (1, 4, 4), (1, 2, 6), (1, 5, 3), (1, 3, 3), (2, 2, 3), (1, 1, 8)])
+SMALL_BOXES = [(1, 3, 3), (1, 2, 4), (1, 2, 3), (2, 2, 2), (1, 1, 7)]
+
+
+def packing(chance, loose=False):
+    boxes = [(1, 3, 4), (1, 4, 4), (1, 2, 6), (1, 5, 3), (1, 3, 3), (2, 2, 3), (1, 1, 8)]
+    points = _board(chance, SMALL_BOXES if loose else boxes)
     solid = max(points)[0] > 0
     words, groups = dict.fromkeys(points, "#"), {}
     free = chance.sample(sorted(points), len(points))
@@ -95,51 +129,71 @@ def packing(chance):
     holes = {chance.choice(sorted(group.values())) for group in groups.values()}
     parts = cut(chance, points - holes, chance.choice([[3, 4, 5], [2], [3], [2, 3, 4], [4], [1, 4, 5]]))
     flip, rotate = chance.random() < 0.8, chance.random() < 0.9
-    table, kinds, pieces = _pieces(chance, [frozenset((p, "#") for p in part) for part in parts], flip, rotate, solid)
+    looks = [frozenset((point, "#") for point in part) for part in parts]
+    optional = _optional(chance, points) if loose else set()
+    looks = [look for look in looks if not {point for point, _ in look} <= optional or chance.random() < 0.6] or looks
+    table, kinds, pieces = _pieces(chance, looks, flip, rotate, solid, loose)
+    pieces, spare = _loosen(chance, table, kinds, len(points)) if loose else (pieces, None)
+    words |= {point: "?" for point in optional if words[point] == "#"}
     answers = {}
     for labels in product(*groups.values()):
         opened = {group[label] for group, label in zip(groups.values(), labels, strict=True)}
-        solutions = naive.cover(points - opened, pieces)
-        painted = frozenset((point, point in opened) for point in points)
+        solutions = naive.cover(points - opened, pieces, spare=spare, optional=optional)
+        painted = frozenset((point, (point in opened) + 2 * (point in optional)) for point in points)
         answers[labels] = (
             solutions,
-            naive.classes(solutions, painted, pieces, [naive.turn, naive.mirror] + [naive.tip] * solid),
+            naive.classes(solutions, painted, pieces, [naive.turn, naive.mirror] + [naive.tip] * solid, spare),
         )
     targets = {name: " ".join(group) for name, group in groups.items()}
     document = {
         "kind": "packing",
         "board": draw(words, bool(groups)),
         "rotate": rotate,
+        "optional": optional == points or " ".join(sorted({words[point] for point in optional})),
         "targets": targets,
         "pieces": table,
     }
     return Case(document, kinds, answers, {})
 
 
-def terrain(chance):
-    points = sorted(_board(chance, [(1, 3, 3), (1, 2, 4), (1, 3, 4), (2, 2, 2)]))
+def terrain(chance, loose=False):
+    points = sorted(_board(chance, SMALL_BOXES[1:3] if loose else [(1, 3, 3), (1, 2, 4), (1, 3, 4), (2, 2, 2)]))
     solid, marks = max(points)[0] > 0, {"a": "P", "b": "QR", "#": "PQR"}
     parts = cut(chance, points, [2, 3])
-    looks = [frozenset((point, chance.choice("ab###")) for point in part) for part in parts]
-    table, kinds, pieces = _pieces(chance, looks, chance.random() < 0.5, True, solid)
+    looks = [frozenset((point, chance.choice("aab#" if loose else "ab###")) for point in part) for part in parts]
+    table, kinds, pieces = _pieces(chance, looks, chance.random() < 0.5, True, solid, loose)
+    pieces, spare = _loosen(chance, table, kinds, len(points)) if loose else (pieces, None)
+    optional = _optional(chance, points) if loose else set()
     shown = {point: mark for look in looks for point, mark in look}
     boards = {"".join(chance.choice(marks[shown[point]]) for point in points) for _ in range(3)}
     boards |= {letter * len(points) for letter in "PQ"} | {"".join(chance.choices("PQR", k=len(points)))}
     answers = {}
     for board in sorted(boards):
         ground = dict(zip(points, board, strict=True))
-        solutions = naive.cover(set(points), pieces, lambda look, g=ground: all(g[p] in marks[m] for p, m in look))
+        solutions = naive.cover(
+            set(points), pieces, lambda look, g=ground: all(g[p] in marks[m] for p, m in look), spare, optional
+        )
         steps = [naive.turn, naive.mirror] + [naive.tip] * solid
-        answers[board,] = solutions, naive.classes(solutions, frozenset(ground.items()), pieces, steps)
-    board = draw(dict.fromkeys(points, "#"))
+        painted = frozenset((point, letter + "?" * (point in optional)) for point, letter in ground.items())
+        answers[board,] = solutions, naive.classes(solutions, painted, pieces, steps, spare)
+    board = draw(dict.fromkeys(points, "#") | dict.fromkeys(optional, "?"))
     document = {
         "kind": "terrain",
         "board": board,
+        "optional": ["?"] * bool(optional),
         "grounds": "PQR",
         "marks": {"a": "P", "b": "Q R"},
         "pieces": table,
     }
     return Case(document, kinds, answers, {"boards": sorted(boards)})
+
+
+def loose(make, chance):
+    """A packing or terrain puzzle with ranges and optional cells, and few enough solutions to list often."""
+    while True:
+        case = make(chance, loose=True)
+        if sum(len(solutions) for solutions, _ in case.answers.values()) < 250:
+            return case
 
 
 def edges(chance):

@@ -66,17 +66,21 @@ def kind_of(look, flip=True, rotate=True, solid=False):
     return frozenset(home(move(look, motion)) for motion in motions(steps))
 
 
-def cover(ground, kinds, fits=lambda look: True):
-    """All ways to cover the points of `ground` with the kinds, a Counter."""
+def cover(ground, kinds, fits=lambda look: True, spare=None, optional=()):
+    """All ways to cover the points of `ground`, but for any `optional` ones, with the kinds, a Counter.
+
+    Of those, the Counter `spare` may be left over.
+    """
     if not ground:
-        return [frozenset()] if not +kinds else []
-    first, found = min(ground), []
+        return [frozenset()] if not kinds - Counter(spare) else []
+    first = min(ground)
+    found = cover(ground - {first}, kinds, fits, spare, optional) if first in optional else []
     for kind in +kinds:
         for form in kind:
             look = shift(form, [a - b for a, b in zip(first, min(form)[0], strict=True)])
             points = {point for point, _ in look}
             if points <= ground and fits(look):
-                rests = cover(ground - points, kinds - Counter([kind]), fits)
+                rests = cover(ground - points, kinds - Counter([kind]), fits, spare, optional)
                 found += [rest | {(kind, look)} for rest in rests]
     return found
 
@@ -100,13 +104,15 @@ def match(points, kinds, meets, border, shown=None):
     return found
 
 
-def classes(solutions, painted, kinds, steps):
+def classes(solutions, painted, kinds, steps, spare=None):
     """The solutions in classes under the motions that keep the painted board and the set of pieces."""
     images = []
     for motion in motions(steps):
         by = [a - b for a, b in zip(corner(painted), corner(move(painted, motion)), strict=True)]
         kind_image = {kind: frozenset(home(move(form, motion)) for form in kind) for kind in kinds}
-        same_pieces = Counter({kind_image[kind]: n for kind, n in kinds.items()}) == kinds
+        same_pieces = all(
+            Counter({kind_image[kind]: n for kind, n in each.items()}) == each for each in (kinds, Counter(spare))
+        )
         if same_pieces and shift(move(painted, motion), by) == painted:
             images.append((motion, by, kind_image))
     return {

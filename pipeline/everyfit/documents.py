@@ -64,6 +64,12 @@ def table_rows(text: str) -> Iterator[tuple[int, list[str]]]:
             yield number, fields
 
 
+def split_group(given: str | list[str | int]) -> tuple[str, ...]:
+    """Labels, typed in one line or listed."""
+    words = re.split(r"[,;]?\s+|[,;]", given) if isinstance(given, str) else [str(word).strip() for word in given]
+    return tuple(filter(None, words))
+
+
 def choose(word: str, known: Iterable[str], what: str) -> str:
     """The known word that the user meant, whatever its letter case."""
     choices = list(known)

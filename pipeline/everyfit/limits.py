@@ -4,6 +4,7 @@ from everyfit.errors import InputError
 
 CELLS = 4096
 PIECES = 256  # different ones, or tiles
+COLUMNS = 20_000  # the most copies of all pieces
 LABELS = 255  # of a group
 DRAWING_BOX = 65_536  # layers x rows x columns, gaps included
 PLACEMENTS = 300_000

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from copy import copy
+from functools import partial
 from itertools import product
 from random import Random
 
@@ -24,11 +25,15 @@ KINDS = {
     "packing": (cases.packing, ["sweep", "search", "fewest", "pieces", "auto"]),
     "terrain": (cases.terrain, ["sweep", "search", "fewest", "pieces"]),
     "edges": (cases.edges, ["auto", "search", "fewest"]),
+    "loose-packing": (partial(cases.loose, cases.packing), ["sweep", "search", "fewest", "auto"]),
+    "loose-terrain": (partial(cases.loose, cases.terrain), ["sweep", "search", "fewest"]),
 }
 FAST_PATHS = {
     "packing": {"sweep: Sweep.find", "sweep: Sweep.count", "auto: memo of search", "fewest: memo of fewest"},
     "terrain": {"sweep: TerrainSweep.find", "sweep: TerrainSweep.count"},
     "edges": set(),
+    "loose-packing": {"sweep: Sweep.find", "sweep: Sweep.count", "auto: memo of search"},
+    "loose-terrain": {"sweep: TerrainSweep.find", "sweep: TerrainSweep.count"},
 }
 pytestmark = pytest.mark.usefixtures("small_is_large")
 
@@ -108,6 +113,7 @@ def check_engines(case, engines, prune):
 def test_engines_find_what_the_slow_solver_finds(kind, ran, caplog):
     make, engines = KINDS[kind]
 
+    @settings(max_examples=20 if "loose" in kind else settings().max_examples)
     @given(seed=cases.SEEDS)
     def check(seed):
         listed = check_engines(make(Random(seed)), engines, prune=seed % 4 > 0)
@@ -118,7 +124,7 @@ def test_engines_find_what_the_slow_solver_finds(kind, ran, caplog):
         check()
     assert "does not fit in memory" not in caplog.text
     assert ran >= FAST_PATHS[kind]
-    assert kind == "terrain" or ran >= {f"{engine}: split count" for engine in ("search", "fewest")}
+    assert "terrain" in kind or ran >= {f"{engine}: split count" for engine in ("search", "fewest")}
 
 
 @pytest.mark.parametrize("words", [2, 4])
@@ -156,7 +162,7 @@ def test_stored_runs_hold_the_same_and_verify(kind, monkeypatch):
     chance = Random(0)
     for engine, limit in product(engines, [None, 5]):
         # The index of tilings has nothing to gain from splitting a board.
-        splits, options = (kind, engine) != ("terrain", "sweep"), {"engine": engine, "limit": limit}
+        splits, options = not ("terrain" in kind and engine == "sweep"), {"engine": engine, "limit": limit}
         tasks = (
             check_stored(case, {"distinct": chance.random() < 0.4, **options, **case.options})
             for case in map(make, [chance] * 20)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Unpack
 
 import numpy as np
@@ -18,11 +19,13 @@ from everyfit.looks.symbols import symbols
 from everyfit.model.board import on_board
 from everyfit.model.job import Job
 from everyfit.progress import watched
-from everyfit.queries.solutions import any_solution
+from everyfit.queries.solutions import any_solution, stream
 from everyfit.queries.solver import solver_with
 from everyfit.runner.counting import count_job
 from everyfit.runner.settings import Settings
 from everyfit.views.solution import Solution, presenter
+
+TWINS = 1000  # solutions that differ only in how the placed pieces' marks lie may come before a fuller one
 
 
 @dataclass(frozen=True)
@@ -89,14 +92,18 @@ def _hint(job: Job, pieces: Sequence[GivenPiece], settings: Settings) -> Hint:
     if remaining:
         solution = first(pieces)
         assert solution
+        if len(solution.pieces) == len(pieces) and remaining > 1 and job.puzzle.spare_columns:
+            others = islice(stream(solver_with(job, pieces, memory)), TWINS)
+            solution = next((Solution._of(other) for other in others if len(other.pieces) > len(pieces)), solution)
         board, piece = _reveal(solution, pieces, 1, placements)
         left = f"{plural(remaining, 'solution')} {'remains' if remaining == 1 else 'remain'}."
+        solved = f"Solved: {'no further piece is needed' if job.puzzle.spare_columns else 'every piece is in place'}."
         return Hint(
             remaining,
             piece,
             (),
             board,
-            f"{left} Next, place {_called(job, piece)}." if piece else "Solved: every piece is in place.",
+            f"{left} Next, place {_called(job, piece)}." if piece else solved,
         )
     if (solution := first([])) is None:
         batch = solver.targets.batch(0, 1, solver.budget.meter())

@@ -54,7 +54,8 @@ def narrow(job: Job, when: When, default: When = None) -> Job:
         when = default
     if when is None:
         return job
-    if options.where or options.boards or options.random or options.all_boards:
+    drawn = isinstance(puzzle, Terrain) and options.boards == puzzle.drawn_ground
+    if options.where or (options.boards and not drawn) or options.random or options.all_boards:
         raise InputError(f"Choose the target with {str(when)!r}, or with options or a job file, but not with both.")
     if isinstance(puzzle, Terrain):
         return job.but(boards=(puzzle.parse_board(str(when)),))

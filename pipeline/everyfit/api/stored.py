@@ -91,7 +91,7 @@ class Run:
         if labels and table not in ("solutions", "targets"):
             raise InputError(f"The {table} table has no labels to choose by.")
         ids = self._stored.target_ids(labels)
-        return (batch.to_pandas() for batch in self._stored.batches(table, ids) if len(batch))
+        return (self._stored.as_frame(batch) for batch in self._stored.batches(table, ids) if len(batch))
 
     def solution(self, row: Any) -> Solution:
         """A row of `solutions`, as something to print or draw. A row that is no solution here is refused."""
@@ -100,7 +100,9 @@ class Run:
                 raise InputError(f"Give one row of the solutions, such as rows.iloc[0], not {len(row)}.")
             row = row.iloc[0]
         solution = self._stored.solution(row._asdict() if isinstance(row, tuple) and hasattr(row, "_asdict") else row)
-        if not self._stored.rules.allow(solution.labels, [placed.placement_id for placed in solution.pieces.values()]):
+        pieces, columns = solution.pieces, self._stored.puzzle.columns
+        ids = [pieces[name].placement_id if name in pieces else -1 for name, _ in columns]
+        if not self._stored.rules.allow(solution.labels, ids):
             raise InputError(
                 f"That row is no solution of the run in {self.path}. Each run numbers its own placements, so give "
                 "a row to the run that it came from."

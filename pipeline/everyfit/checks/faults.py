@@ -169,13 +169,14 @@ class _Checker:
             rows["solution_index"].to_numpy() != expected,
         )
         counts += np.bincount(target, minlength=len(counts))
-        pieces = [rows[name].to_numpy().astype(np.int64) for name in puzzle.solution_columns]
-        placements = len(self.rules.masks)
-        yield (
-            "name a placement that does not exist",
-            np.any([(ids < 0) | (ids >= placements) for ids in pieces], axis=0),
-        )
-        pieces = [np.clip(column, 0, placements - 1) for column in pieces]
+        placements, pieces, unknown = len(self.rules.shapes.looks), [], np.zeros(len(rows), np.bool_)
+        for column in (rows[name] for name in puzzle.solution_columns):
+            numbers = column.fill_null(0).to_numpy().astype(np.int64)
+            unknown |= (numbers < 0) | (numbers >= placements)
+            pieces.append(np.clip(numbers, 0, placements - 1))
+            if column.null_count:
+                pieces[-1][column.is_null().to_numpy()] = -1
+        yield "name a placement that does not exist", unknown
         first = int(target.min())
         painted, target = painted[first : target.max() + 1], target - first
         yield from self.rules.broken(pieces, painted, target)

@@ -12,13 +12,14 @@ class RepeatFinder:
     """A solution's print is the sum of a random 128-bit number for each of its placements.
 
     Equal solutions always have equal prints. In a `distinct` run the print is the least of its images'.
+    A piece that is left out has the id -1, and adds 0.
     """
 
     def __init__(self, shapes: Shapes, distinct: bool) -> None:
         symmetries = list(islice(shapes.symmetries(), None if distinct else 1))
         most = max(int(numbers.max(initial=0)) for _, numbers in symmetries)
         random = np.random.default_rng(0).integers(2**64, size=(2, most + 1), dtype=np.uint64)
-        self.symmetries = [(cells, random[:, numbers]) for cells, numbers in symmetries]
+        self.symmetries = [(cells, np.pad(random[:, numbers], ((0, 0), (0, 1)))) for cells, numbers in symmetries]
         self.waiting: list[Numbers] = []
 
     def add(self, ids: Numbers, pieces: list[Numbers], painted: Numbers, target: Numbers) -> None:

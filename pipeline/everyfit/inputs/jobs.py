@@ -112,6 +112,8 @@ def _parse_options(puzzle: Puzzle, given: Document) -> Options:
         raise InputError(f"{option('board')} takes one board. For a file, use {option('boards', given['board'])}.")
     if isinstance(puzzle, Terrain):
         given["boards"] = _parse_boards(puzzle, [given.pop("board")] if "board" in given else given.get("boards"))
+        if not sources:
+            given["boards"] = puzzle.drawn_ground
     options = validate(given, Options)
     if options.distinct:
         on_board(puzzle, option("distinct"))

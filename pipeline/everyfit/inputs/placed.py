@@ -263,7 +263,8 @@ def _fitting(puzzle: BoardPuzzle, cells: Iterable[int]) -> list[int]:
     return [
         at
         for at, forms in enumerate(puzzle.forms)
-        if any(puzzle.board.grid.form((point, ()) for point, _ in form) == outline for form in forms)
+        if puzzle.pieces[at].count
+        and any(puzzle.board.grid.form((point, ()) for point, _ in form) == outline for form in forms)
     ]
 
 

@@ -9,14 +9,13 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
-from everyfit.documents import Document, choose, fold
+from everyfit.documents import Document, choose, fold, split_group
 from everyfit.errors import InputError
 from everyfit.grids.balls import Balls
 from everyfit.grids.grid import Grid
 from everyfit.grids.reading import BOX
 from everyfit.grids.square import Squares
 from everyfit.grids.table import GRIDS, NAMED, check_name, parse_drawing
-from everyfit.kinds.packing.groups import split_group
 
 TOP_KEYS = ("flip", "rotate", "board", "kind", "name", "description", "targets", "first_weekday", "grid")
 ROW_END = re.compile(r"[/|\r\n]")
@@ -30,7 +29,7 @@ NO_GAP = "a space is no gap. Draw each gap as '.'"
 def plain_document(document: Document) -> Document:
     """The document with each drawing as text in which only '.' is a gap."""
     document = _plain_numbers(_composed(document))
-    labels, marks = _labels(document.get("targets")), _names(document.get("marks"))
+    labels, marks = _board_labels(document), _names(document.get("marks"))
     grid = GRIDS[choose(str(document.get("grid", "square")), GRIDS, "grid")]
     drawings: list[tuple[str, str, Collection[str]]] = []
 
@@ -91,13 +90,18 @@ def _names(table: Any) -> set[str]:
     return set(map(fold, table)) if isinstance(table, dict) else set()
 
 
-def _labels(targets: Any) -> set[str]:
-    groups = targets.values() if isinstance(targets, dict) else ()
+def _board_labels(document: Document) -> set[str]:
+    """Those that the file says its board may be drawn with."""
+    targets, grounds = document.get("targets"), document.get("grounds")
+    groups = [*(targets.values() if isinstance(targets, dict) else ()), document.get("optional")]
+    if isinstance(grounds, str | dict):
+        groups.append(list(grounds))
     return {fold(label) for group in groups if isinstance(group, str | list) for label in split_group(group)}
 
 
 def _with_shape(name: str, piece: Any, plain: Callable[[Any, str], Any]) -> Any:
-    if fold(name) in TOP_KEYS:
+    is_setting = fold(name) in ("count", "optional") and "#" not in str(piece)  # these have been names of pieces
+    if fold(name) in TOP_KEYS or (is_setting and not isinstance(piece, dict)):
         raise InputError(f"`{name}` stands below [pieces], so it reads as a piece. Move it to the top.")
     if not isinstance(piece, dict):
         return plain(piece, f"piece {name!r}")

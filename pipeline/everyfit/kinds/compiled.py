@@ -39,7 +39,7 @@ class Compiled(ABC):
 
     @abstractmethod
     def to_columns(self, paths: Ints, rows: Ints) -> list[Ints]:
-        """The chosen rows of the paths, as one array for each of the puzzle's columns."""
+        """The chosen rows of the paths, as one array for each of the puzzle's columns, with -1 for no piece."""
 
     @abstractmethod
     def table(self) -> Any:

@@ -1,7 +1,7 @@
 """The pieces of a packing or terrain file."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 
@@ -12,12 +12,13 @@ from everyfit.grids.geometry import to_points
 from everyfit.grids.grid import Drawing
 from everyfit.grids.sets import SETS
 from everyfit.grids.table import GRIDS, parse_drawing
+from everyfit.kinds.leeway import PiecesFile, cut_to_fit, parse_count
 from everyfit.model.board import BoardPuzzle, Piece
 
 
 class PieceTable(msgspec.Struct):
     shape: str
-    count: Annotated[int, msgspec.Meta(ge=1, le=limits.CELLS)] = 1
+    count: int | str | None = None
     flip: bool | None = None
     rotate: bool | None = None
 
@@ -38,31 +39,33 @@ def piece_table(given: str | list[str] | Mapping[str, Any], grid: str | None = N
 
 def parse_pieces(
     given: str | list[str] | Mapping[str, Any],
-    grid: str,
+    file: PiecesFile,
     board: Drawing,
-    flip: bool,
-    rotate: bool,
     mark: Callable[[str], tuple[str, ...]],
 ) -> tuple[Piece, ...]:
     """`mark` turns the word drawn in a cell into what that cell shows."""
-    given = piece_table(given, grid)
+    given = piece_table(given, file.grid_name)
     if not given:
         raise InputError("The puzzle has no pieces.")
     limits.check(len(given), limits.PIECES, "different pieces")
-    pieces = []
+    pieces, usual = [], parse_count(file.count, "the puzzle")
     for name, value in given.items():
         what = f"piece {name!r}"
         spec = validate(value if isinstance(value, dict) else {"shape": value}, PieceTable, what)
-        drawing = parse_drawing(spec.shape, what, GRIDS[grid])
+        drawing = parse_drawing(spec.shape, what, GRIDS[file.grid_name])
         points = to_points(board.grid.motion_from(drawing.grid)(list(drawing.words)))
         try:
             form = board.grid.form(zip(points, map(mark, drawing.words.values()), strict=True))
         except InputError as error:
             raise InputError(f"In {what}: {error}") from None
-        may_flip, may_rotate = (a if a is not None else b for a, b in ((spec.flip, flip), (spec.rotate, rotate)))
-        pieces.append(Piece(name.strip(), form, spec.count, may_flip, may_rotate, drawing))
+        may_flip = file.flip if spec.flip is None else spec.flip
+        may_rotate = file.rotate if spec.rotate is None else spec.rotate
+        fewest, spare = usual if spec.count is None else parse_count(spec.count, what)
+        pieces.append(Piece(name.strip(), form, fewest + spare, may_flip, may_rotate, drawing, spare))
     limits.check(sum(len(piece.form) for piece in pieces), limits.CELLS, "cells in the pieces")
-    return tuple(pieces)
+    if not any(piece.count for piece in pieces):
+        raise InputError("The puzzle has no pieces: the `count` of each is 0.")
+    return cut_to_fit(pieces, board)
 
 
 def restrictions(puzzle: BoardPuzzle) -> list[str]:

@@ -11,7 +11,7 @@ from everyfit.errors import InputError
 from everyfit.grids.geometry import Motion, Transform
 from everyfit.kinds.compiled import Compiled
 from everyfit.kinds.geometry import lay_out
-from everyfit.model.board import BoardPuzzle
+from everyfit.model.board import BoardPuzzle, Shape
 from everyfit.model.job import Job
 from everyfit.model.solution import Placed
 from everyfit.problems.matrix import Matrix
@@ -64,7 +64,8 @@ class Placements(Compiled):
         for index, shape in enumerate(puzzle.shapes):
             shape_of[shape.pieces] = index
         self.shape: Ints = shape_of[self.piece]
-        self.searched: Flags = np.array([shape.pieces[0] for shape in puzzle.shapes])[self.shape] == self.piece
+        searched = np.array([shape.pieces[0] if shape.most else -1 for shape in puzzle.shapes])
+        self.searched: Flags = searched[self.shape] == self.piece
         self.problem = self._problem()
 
     def _problem(self) -> Problem:
@@ -72,9 +73,16 @@ class Placements(Compiled):
         number = np.full(puzzle.board.volume + 1, -1, np.int32)
         number[puzzle.board.cells] = np.arange(cells)
         rows = np.column_stack([number[self.cells], cells + self.shape])
-        bounds = np.array([1] * cells + [shape.copies for shape in puzzle.shapes], np.int32)
-        matrix = Matrix.of_rows(len(bounds), cells, rows)
-        return Problem(matrix, bounds, bounds, self.searched, lay_out(puzzle), find_symmetries=self._symmetries)
+        bounds = [(cell not in puzzle.optional, 1) for cell in puzzle.board.cells]
+        lower, upper = np.array([*bounds, *map(self._bounds, puzzle.shapes)], np.int32).T.copy()
+        matrix = Matrix.of_rows(len(lower), cells, rows)
+        return Problem(matrix, lower, upper, self.searched, lay_out(puzzle), find_symmetries=self._symmetries)
+
+    def _bounds(self, shape: Shape) -> tuple[int, int]:
+        """A bound that only the area sets is lifted unless it is low, since engines pay for each that they count."""
+        alone = len(self.puzzle.board.cells) // shape.area
+        lifted = not shape.fewest and self.puzzle.is_plentiful(shape) and shape.most < alone < 2 * shape.most
+        return shape.fewest, alone if lifted else shape.most
 
     def _symmetries(self) -> Symmetries:
         """The board's turns and reflections that keep its optional cells and map the set of pieces onto itself."""
@@ -124,17 +132,16 @@ class Placements(Compiled):
                 forms[number[shape.pieces[0], form]] = number[puzzle.shapes[other or 0].pieces[0], image]
         where = np.vstack([moved, np.full(3, board.volume)])
         corners = np.minimum.reduce([where[column] for column in problem.matrix.covers.T]) @ strides
-        moves = self.searched & (problem.upper[problem.cells + self.shape] > 0)
-        return cells, np.where(moves, self.find(forms[self.form], corners), np.arange(len(moves), dtype=np.int32))
+        staying = np.arange(len(self), dtype=np.int32)
+        return cells, np.where(self.searched, self.find(forms[self.form], corners), staying)
 
     def __len__(self) -> int:
         return len(self.form)
 
     def check(self) -> None:
-        for piece, count in zip(
-            self.puzzle.pieces, np.bincount(self.piece, minlength=len(self.puzzle.pieces)), strict=True
-        ):
-            if not count:
+        places = np.bincount(self.piece, minlength=len(self.puzzle.pieces))
+        for piece, count in zip(self.puzzle.pieces, places, strict=True):
+            if not count and (piece.fewest or (piece.count and not self.searched.any())):
                 reasons = " ".join(self.puzzle.likely_causes())
                 raise InputError(
                     f"No solution is possible: piece {piece.name!r} fits nowhere on the board. {reasons}".strip()
@@ -173,22 +180,40 @@ class Placements(Compiled):
     def _columns(self) -> tuple[Columns, list[int], dict[int, Ints]]:
         """The kernel's columns, which are by shape; the tables' order of those; and ids for look-alikes."""
         puzzle, number = self.puzzle, {form: index for index, form in enumerate(self.forms)}
-        owners = [piece for shape in puzzle.shapes for piece in shape.pieces for _ in puzzle.pieces[piece].copies]
-        first = np.cumsum([0] + [shape.copies for shape in puzzle.shapes], dtype=np.int32)
+        owners, first = list[int](), []
+        for shape in puzzle.shapes:
+            first.append(len(owners))
+            # Columns fill in order, so each look-alike has its fewest before any has more.
+            owners += [piece for piece in shape.pieces for _ in range(puzzle.pieces[piece].fewest)]
+            owners += [piece for piece in shape.pieces for _ in range(puzzle.pieces[piece].spare)]
         renamed = {}
-        for piece in (piece for shape in puzzle.shapes for piece in shape.pieces[1:]):
+        for piece in (piece for shape in puzzle.shapes for piece in shape.pieces[1:] if puzzle.pieces[piece].count):
             own = np.array([number.get((piece, form), 0) for _, form in self.forms], np.int32)
-            renamed[piece] = self.find(own[self.form], self.corner)
+            renamed[piece] = np.append(self.find(own[self.form], self.corner), np.int32(-1))
         order = sorted(range(len(owners)), key=owners.__getitem__)
-        return Columns(first[self.shape], len(owners) > len(puzzle.shapes)), order, renamed
+        return Columns(np.array(first, np.int32)[self.shape], any(s.most > 1 for s in puzzle.shapes)), order, renamed
 
     def to_columns(self, paths: Ints, rows: Ints) -> list[Ints]:
         columns, order, renamed = self._columns
-        table = np.empty((len(order), len(rows)), np.int32)
-        arrange(columns, np.ascontiguousarray(paths), rows, table, np.empty(len(order), np.int32))
+        if self.puzzle.spare_columns:
+            table = _arrange_some(columns.first, paths[rows, : self.problem.longest], len(order))
+        else:
+            table = np.empty((len(order), len(rows)), np.int32)
+            arrange(columns, np.ascontiguousarray(paths), rows, table, np.empty(len(order), np.int32))
         result = [table[index] for index in order]
         for piece, ids in renamed.items():
             copies = [column for column, (_, owner) in enumerate(self.puzzle.columns) if owner == piece]
-            for column, values in zip(copies, np.sort([ids[result[c]] for c in copies], axis=0), strict=True):
+            rising = np.sort([ids[result[column]].view(np.uint32) for column in copies], axis=0)  # -1 comes last
+            for column, values in zip(copies, rising.view(np.int32), strict=True):
                 result[column] = values
         return result
+
+
+def _arrange_some(first: Ints, paths: Ints, columns: int) -> Ints:
+    """As `arrange`, for paths that are padded with -1. The columns that a path does not fill have -1."""
+    paths, steps = np.sort(paths, axis=1).T, np.arange(paths.shape[1], dtype=np.int32)[:, None]
+    starts = np.append(first, np.int32(columns))[paths]
+    begun = np.maximum.accumulate(steps * (starts != np.roll(starts, 1, axis=0)))  # the step of the shape's first copy
+    table = np.full((columns + 1, paths.shape[1]), -1, np.int32)
+    np.put_along_axis(table, np.minimum(starts + steps - begun, columns), paths, axis=0)
+    return table

@@ -1,28 +1,40 @@
 """Slips that a packing file shows: the likeliest cause of a wrong area, and colours that nothing heeds."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from everyfit.errors import InputError, plural
 from everyfit.grids.square import Squares
 from everyfit.model.board import BoardPuzzle
 
 AS_GAP = "Only '.' is a gap: draw '.' in its place."
+SOME_PIECES = 'If only some of the pieces are to be used, give a range, such as count = "0-1" at the top of the file.'
+SOME_CELLS = 'If cells may stay empty, add optional = true; for as many of each piece as fit, count = "any".'
 
 
-def check_area(puzzle: BoardPuzzle, labelled: Collection[int] = (), uncovered: int = 0) -> None:
-    """`labelled` are the cells of the groups, of which a target leaves some `uncovered`."""
-    area, cells = sum(shape.copies * shape.area for shape in puzzle.shapes), len(puzzle.board.words)
-    if excess := area - (cells - uncovered):
-        board = f"{cells - uncovered} to cover ({cells}, less {uncovered} left open)" if uncovered else cells
-        sizes = ", ".join(
-            f"{piece.name} {len(piece.form)}" + (f" x {piece.count}" if piece.count > 1 else "")
-            for piece in puzzle.pieces
-        )
-        raise InputError(
-            f"No solution is possible: the pieces have an area of {area} cells, but the board has {board}. "
-            f"{next(_causes(puzzle, _unlisted(puzzle, labelled), excess))} The pieces' areas are: {sizes}."
-        )
+def check_area(puzzle: BoardPuzzle, groups: Sequence[Sequence[int]] = ()) -> None:
+    """A target leaves one cell of each of the `groups` uncovered."""
+    cells, optional, shapes = len(puzzle.board.words), puzzle.optional, puzzle.shapes
+    least, most = sum(s.fewest * s.area for s in shapes), sum(s.most * s.area for s in shapes)
+    room, needed = cells - len(groups), cells - len(optional) - sum(not optional.issuperset(group) for group in groups)
+    too_large = least > room
+    if not too_large and (most >= needed or any(map(puzzle.is_plentiful, shapes))):
+        return
+    area, wanted = (least, room) if too_large else (most, needed)
+    bound = "" if least == most else "at least " if too_large else "at most "
+    less = f"{cells - wanted} {'left open' if wanted == room else 'that may stay empty'}"
+    board = f"{wanted} to cover ({cells}, less {less})" if wanted < cells else cells
+    counts = [piece.fewest if too_large else piece.count for piece in puzzle.pieces]
+    sizes = ", ".join(
+        f"{piece.name} {len(piece.form)}" + f" x {count}" * (count != 1)
+        for piece, count in zip(puzzle.pieces, counts, strict=True)
+    )
+    unlisted = _unlisted(puzzle, optional.union(*groups))
+    cause = next(_causes(puzzle, unlisted, area - wanted)) + " " if least == most else ""
+    raise InputError(
+        f"No solution is possible: the pieces have an area of {bound}{area} cells, but the board has {board}. "
+        f"{cause}The pieces' areas are: {sizes}. {SOME_PIECES if too_large else SOME_CELLS}"
+    )
 
 
 def ignored_colours(puzzle: BoardPuzzle, labelled: Collection[int]) -> list[str]:

@@ -1,6 +1,7 @@
 """What a puzzle of pieces on a board has."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, NamedTuple
@@ -38,10 +39,11 @@ class BoardFile(msgspec.Struct, kw_only=True):
 class Piece:
     name: str
     form: Form
-    count: int = 1
+    count: int = 1  # the most that a solution has
     flip: bool = True
     rotate: bool = True
     drawing: Drawing | None = field(default=None, compare=False)
+    spare: int = 0  # the copies that a solution may leave out; they come last
 
     @property
     def drawn(self) -> tuple[str, ...]:
@@ -49,8 +51,17 @@ class Piece:
         return tuple(self.drawing.words.values()) if self.drawing else ()
 
     @property
+    def fewest(self) -> int:
+        return self.count - self.spare
+
+    @property
     def copies(self) -> list[str]:
         return [self.name] if self.count == 1 else [f"{self.name}_{n + 1}" for n in range(self.count)]
+
+
+def room_for(area: int, pieces: Sequence[Piece], board: Drawing) -> int:
+    """The spare pieces of this area that fit beside those that must be used; at least 1, so a range stays one."""
+    return max(1, (len(board.words) - sum(piece.fewest * len(piece.form) for piece in pieces)) // area)
 
 
 class Orientation(NamedTuple):
@@ -62,7 +73,8 @@ class Shape(NamedTuple):
     """Pieces that cannot be told apart, by their position in the puzzle."""
 
     pieces: list[int]
-    copies: int
+    fewest: int
+    most: int
     area: int
 
 
@@ -71,9 +83,11 @@ class BoardPuzzle(Puzzle):
     numbers_pieces: ClassVar[bool] = True  # whether a plain grid may show a digit in place of a name
     board: Drawing
     pieces: tuple[Piece, ...]
+    optional: frozenset[int] = field(default=frozenset(), kw_only=True)  # the cells that may stay empty
 
     def __post_init__(self) -> None:
-        limits.check(sum(piece.count for piece in self.pieces), limits.CELLS, "pieces")
+        limits.check(sum(piece.fewest for piece in self.pieces), limits.CELLS, "pieces")
+        limits.check(sum(piece.count for piece in self.pieces), limits.COLUMNS, "copies that the ranges allow")
         for name, uses in Counter(name for name, _ in self.columns).items():
             limits.check(len(name), limits.NAME_LENGTH, "letters in a piece's name")
             if uses > 1:
@@ -91,6 +105,10 @@ class BoardPuzzle(Puzzle):
     @property
     def solution_columns(self) -> list[str]:
         return [f"piece_{name}" for name, _ in self.columns]
+
+    @cached_property
+    def spare_columns(self) -> frozenset[str]:
+        return frozenset(f"piece_{name}" for piece in self.pieces for name in piece.copies[piece.fewest :])
 
     @property
     def motions(self) -> list[Motion]:
@@ -122,10 +140,20 @@ class BoardPuzzle(Puzzle):
         alike: dict[frozenset[Form], list[int]] = {}
         for index, forms in enumerate(self.forms):
             alike.setdefault(frozenset(forms), []).append(index)
-        return [
-            Shape(group, sum(self.pieces[index].count for index in group), len(self.pieces[group[0]].form))
-            for group in alike.values()
-        ]
+        return list(map(self._shape, alike.values()))
+
+    def _shape(self, group: list[int]) -> Shape:
+        pieces = [self.pieces[index] for index in group]
+        fewest, area = sum(piece.fewest for piece in pieces), len(pieces[0].form)
+        spare = min(sum(piece.spare for piece in pieces), self.room_for(area))
+        return Shape(group, fewest, fewest + spare, area)
+
+    def room_for(self, area: int) -> int:
+        return room_for(area, self.pieces, self.board)
+
+    def is_plentiful(self, shape: Shape) -> bool:
+        """Whether the board runs out before the shape's copies do."""
+        return shape.most - shape.fewest == self.room_for(shape.area)
 
     def marks_shown(self, form: Form) -> tuple[str, ...]:
         """The `marks` column of a placement."""

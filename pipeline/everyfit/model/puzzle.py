@@ -53,6 +53,11 @@ class Puzzle(ABC):
         """The names of the columns that hold a solution's placements."""
 
     @property
+    def spare_columns(self) -> frozenset[str]:
+        """Those of them that are null where a solution leaves the piece out."""
+        return frozenset()
+
+    @property
     def target_noun(self) -> str:
         return "target"
 

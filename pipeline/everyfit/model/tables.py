@@ -1,6 +1,6 @@
 """The columns of a run's tables. Arrays are wrapped by hand because `pyarrow.array` imports pandas."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -52,7 +52,12 @@ def array(column: Column, known: bool = True) -> Any:
     )
 
 
-def table(columns: Mapping[str, Any], nullable: Sequence[str] = ()) -> Any:
+def with_nulls(ids: Numbers) -> Any:
+    """Null in place of -1."""
+    return pa.Array.from_buffers(pa.int32(), len(ids), [_bits(ids >= 0), pa.py_buffer(np.ascontiguousarray(ids))])
+
+
+def table(columns: Mapping[str, Any], nullable: Collection[str] = ()) -> Any:
     """Columns that cannot be null say so, which saves writing and reading a flag for each value."""
     arrays = {name: column if isinstance(column, pa.Array) else array(column) for name, column in columns.items()}
     schema = pa.schema([pa.field(name, column.type, name in nullable) for name, column in arrays.items()])
@@ -72,7 +77,9 @@ def solutions(
         for name, column in puzzle.label_columns(codes[some]).items()
     }
     columns = dict(zip(puzzle.solution_columns, pieces, strict=True))
-    return table({"target_id": ids[some].repeat(repeats), **labels, "solution_index": indices, **columns})
+    columns |= {name: with_nulls(columns[name]) for name in puzzle.spare_columns}
+    keys = {"target_id": ids[some].repeat(repeats), **labels, "solution_index": indices}
+    return table(keys | columns, nullable=puzzle.spare_columns)
 
 
 def targets(

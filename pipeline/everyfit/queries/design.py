@@ -47,6 +47,11 @@ class Designer:
             raise InputError(
                 f"`design` counts every solution, so it takes neither {option('limit')} nor {option('distinct')}."
             )
+        if job.puzzle.spare_columns or job.puzzle.optional:
+            raise InputError(
+                "`design` chooses sets that fill the board, so it takes no `optional` cells and no range for `count`. "
+                "Give each piece's `count` as the most that a set may have."
+            )
         self.job, self.budget, self.given = job, Budget(memory), given
         self.pool, self.sets, self.compiled = job.puzzle, piece_sets(job.puzzle), CompiledPacking(job)
         self.problem = self.compiled.problem

@@ -29,7 +29,7 @@ class Listing:
         """`starts` picks a part of one target's search. `eager` hands rows over as soon as they are found."""
         self.solver, self.batch, self.finding = solver, batch, solver.engine.find(batch, starts, meter)
         self._next_index: Words = np.full(len(batch.ids), self.finding.first_index, np.int64)
-        self._block = 1 if eager else BATCH_CELLS // solver.request.problem.longest
+        self._block = 1 if eager else BATCH_CELLS // solver.row_width
 
     @property
     def counts(self) -> Words:

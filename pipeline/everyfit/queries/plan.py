@@ -11,7 +11,7 @@ FEW_TARGETS = 64  # more than these keep the cores busy without being split
 
 def _row_tasks(solver: Solver) -> float:
     """The tasks that one target's rows would fill."""
-    return max(solver.engine.size.solutions * solver.request.problem.longest, 1) / TASK_CELLS
+    return max(solver.engine.size.solutions * solver.row_width, 1) / TASK_CELLS
 
 
 def target_spans(solver: Solver) -> list[Span]:

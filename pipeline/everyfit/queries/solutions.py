@@ -26,7 +26,9 @@ class _Reader:
             if targets[row] != last:
                 last, labels = targets[row], puzzle.labels(batch.codes[targets[row]])
             pieces = {
-                name: self.describe(int(ids[row])) for (name, _), ids in zip(puzzle.columns, rows.columns, strict=True)
+                name: self.describe(placement)
+                for (name, _), ids in zip(puzzle.columns, rows.columns, strict=True)
+                if (placement := int(ids[row])) >= 0
             }
             yield self.holder(puzzle, dict(labels), int(batch.ids[last]), int(rows.indices[row]), pieces)
 

@@ -36,6 +36,11 @@ class Solver:
         self.compiled.check()
         check_engine(self.request)
 
+    @property
+    def row_width(self) -> int:
+        """The numbers that a solution takes, as a path or in the tables."""
+        return max(self.request.problem.longest, len(self.job.puzzle.solution_columns))
+
     @once
     def _chosen(self) -> Engine:
         return choose(self.request)

@@ -21,7 +21,10 @@ def as_words(flags: Numbers) -> Numbers:
 
 
 class Rule:
-    """That the pieces cover the board exactly once. Each kind adds its own conditions."""
+    """That the pieces cover the board exactly once, but for optional cells. Each kind adds its own conditions.
+
+    A piece that is left out has the id -1, for which tables by placement have a last row that covers nothing.
+    """
 
     read_shapes: ClassVar[type[Shapes]] = Shapes
 
@@ -29,12 +32,13 @@ class Rule:
         shapes = self.read_shapes(puzzle, placements)
         self.puzzle, self.shapes = puzzle, shapes
         self.index: dict[tuple[int, ...], int] = {point: at for at, point in enumerate(shapes.points)}
-        covers = np.zeros((len(shapes.looks), len(self.index)), np.bool_)
-        for row, look in zip(covers, shapes.looks, strict=True):
+        covers = np.zeros((len(shapes.looks) + 1, len(self.index)), np.bool_)
+        for row, look in zip(covers[:-1], shapes.looks, strict=True):
             row[[self.index[point] for point, _ in look]] = True
         self.covers, self.masks = covers, as_words(covers)
         numbers = {piece.name: at for at, piece in enumerate(self.puzzle.pieces)}
-        self.owners = np.array([numbers.get(name, -1) for name in shapes.pieces], np.int64)
+        self.owners = np.array([numbers.get(name, -1) for name in shapes.pieces] + [-1], np.int64)
+        self.optional = as_words(np.isin([puzzle.board.cells], list(puzzle.optional)))
 
     def allow(self, labels: Labels, placements: Sequence[int]) -> bool:
         """Whether these placements, one for each piece, answer the target with these labels."""
@@ -59,16 +63,19 @@ class Rule:
     def broken(self, pieces: list[Numbers], painted: Numbers, target: Numbers) -> Iterator[tuple[str, Numbers]]:
         """Each rule, with the rows that break it. `target` is each row's row of `painted`."""
         puzzle = self.puzzle
-        strangers, overlaps = np.zeros((2, len(target)), np.bool_)
+        strangers, missing, overlaps = np.zeros((3, len(target)), np.bool_)
         covered = np.zeros((len(target), self.masks.shape[1]), np.uint64)
-        for (_, piece), ids in zip(puzzle.columns, pieces, strict=True):
-            strangers |= self.owners[ids] != piece
+        for (_, piece), name, ids in zip(puzzle.columns, puzzle.solution_columns, pieces, strict=True):
+            strangers |= (self.owners[ids] != piece) & (ids >= 0)
+            if name not in puzzle.spare_columns:
+                missing |= ids < 0
             masks = self.masks[ids]
             overlaps |= (covered & masks).any(axis=1)
             covered |= masks
         yield "put a piece in another piece's column", strangers
-        wanted = as_words(painted != 1)
+        yield "leave out a piece that must be used", missing
+        wanted = as_words(painted != 1)[target]
         yield (
             "do not cover their target's board exactly once",
-            overlaps | (covered != wanted[target]).any(axis=1),
+            overlaps | (covered | (wanted & self.optional) != wanted).any(axis=1),
         )

@@ -1,6 +1,6 @@
 """Whether placements are true to their pieces, and which of them look the same."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
@@ -100,6 +100,14 @@ class Shapes:
             and (form == stated or self.ways[0].turns is None)
         )
 
+    def _census(self, kinds: dict[str, frozenset[Look]]) -> dict[frozenset[Look], tuple[int, int]]:
+        """For each kind of piece that may be used, its fewest copies and the spare ones that there is room for."""
+        census: dict[frozenset[Look], tuple[int, int]] = {}
+        for piece in (piece for piece in self.puzzle.pieces if piece.count):
+            (fewest, spare), room = census.get(kinds[piece.name], (0, 0)), self.puzzle.room_for(len(piece.form))
+            census[kinds[piece.name]] = fewest + piece.fewest, min(spare + piece.spare, room)
+        return census
+
     def symmetries(self) -> Iterator[tuple[list[int], Numbers]]:
         """For each symmetry, where it takes each of the board's cells, and a number for each placement's image.
 
@@ -109,17 +117,15 @@ class Shapes:
         kinds = {name: frozenset(forms) for name, forms in self.forms.items()}
         numbers: dict[object, int] = {}
 
-        def census(sets: Iterable[frozenset[Look]]) -> list[int]:
-            ids = (numbers.setdefault(forms, len(numbers)) for forms in sets)
-            return sorted(kind for kind, piece in zip(ids, self.puzzle.pieces, strict=True) for _ in range(piece.count))
-
+        optional = [at for at, cell in enumerate(self.puzzle.board.cells) if cell in self.puzzle.optional]
         for way in self.ways:
             moved = np.array(points) @ way.matrix.T
             shift = np.min(points, axis=0) - moved.min(axis=0)
             images = list(map(tuple, (moved + shift).tolist()))
             turned = {name: frozenset(map(way.move, forms)) for name, forms in kinds.items()}
             keeps_board = set(images) == set(points) and not (shift % way.step).any()
-            if keeps_board and census(turned.values()) == census(kinds.values()):
+            keeps_optional = {images[at] for at in optional} == {points[at] for at in optional}
+            if keeps_board and keeps_optional and self._census(turned) == self._census(kinds):
                 keys = [
                     (turned[piece], way.move(look, by=shift)) if look else None
                     for piece, look in zip(self.pieces, self.looks, strict=True)

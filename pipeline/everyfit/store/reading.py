@@ -72,8 +72,13 @@ class Stored:
 
     def frame(self, table: str, ids: Numbers | None = None) -> "pd.DataFrame":
         batches = [batch for batch in self.batches(table, ids) if len(batch)]
-        frame: pd.DataFrame = (pa.concat_tables(batches) if batches else tables.empty(table, self.puzzle)).to_pandas()
-        return frame
+        return self.as_frame(pa.concat_tables(batches) if batches else tables.empty(table, self.puzzle))
+
+    def as_frame(self, rows: Any) -> "pd.DataFrame":
+        """Placements stay whole numbers where pieces may be left out."""
+        frame: pd.DataFrame = rows.to_pandas()
+        spare = self.puzzle.spare_columns.intersection(rows.column_names)
+        return frame.astype(dict.fromkeys(spare, "Int32")) if spare else frame
 
     def target_ids(self, labels: Mapping[str, Any]) -> Numbers | None:
         """The rising ids of the targets with these labels, or None for all."""
@@ -125,7 +130,11 @@ class Stored:
                 name: row[name].item() if isinstance(row[name], np.generic) else row[name]
                 for name in puzzle.label_names
             }
-            ids = {name: int(row[f"piece_{name}"]) for name, _ in puzzle.columns}
+            ids = {
+                name: int(row[column])
+                for (name, _), column in zip(puzzle.columns, puzzle.solution_columns, strict=True)
+                if not (column in puzzle.spare_columns and _is_null(row[column]))
+            }
             if not all(0 <= each < len(self.placed) for each in ids.values()):
                 raise IndexError("it names a placement that this run does not have")
             pieces = {name: self.placed[each] for name, each in ids.items()}
@@ -139,6 +148,11 @@ class Stored:
             wanted = rows if limit is None else rows.filter(rows["solution_index"].to_numpy() < limit)
             for batch in wanted.to_batches(4096):
                 yield from map(self.solution, batch.to_pylist())
+
+
+def _is_null(value: Any) -> bool:
+    """As pyarrow, numpy or pandas gives it."""
+    return value is None or (not isinstance(value, int) and str(value) in ("nan", "<NA>"))
 
 
 def _whole_numbers(given: Any) -> Numbers:

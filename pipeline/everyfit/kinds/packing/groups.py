@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from everyfit import limits
-from everyfit.documents import fold
+from everyfit.documents import fold, split_group
 from everyfit.errors import InputError, suggest
 from everyfit.grids.grid import Drawing
 
@@ -86,11 +86,6 @@ def parse_groups(given: Mapping[str, str | list[str | int]], board: Drawing) -> 
             chosen.append(cell)
         groups.append(Group(name, labels, tuple(chosen)))
     return tuple(groups)
-
-
-def split_group(given: str | list[str | int]) -> tuple[str, ...]:
-    words = re.split(r"[,;]?\s+|[,;]", given) if isinstance(given, str) else [str(word).strip() for word in given]
-    return tuple(filter(None, words))
 
 
 def _parse_labels(name: str, given: str | list[str | int]) -> tuple[str, ...]:

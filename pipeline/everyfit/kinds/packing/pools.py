@@ -8,7 +8,7 @@ from typing import TypeAlias
 import tomli_w
 
 from everyfit import limits
-from everyfit.documents import Document, choose
+from everyfit.documents import Document, choose, fold
 from everyfit.errors import InputError
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.kinds.pieces import piece_table
@@ -71,9 +71,8 @@ def set_document(pool: Packing, chosen: PieceSet) -> Document:
         if number == piece.count:
             pieces[name] = given
         elif number:
-            pieces[name] = {key: value for key, value in given.items() if key.strip().lower() != "count"} | {
-                "count": number
-            }
+            keys = given if isinstance(given, dict) else {"shape": given}
+            pieces[name] = {key: value for key, value in keys.items() if fold(key) != "count"} | {"count": number}
     rest = {key: value for key, value in pool.document.items() if key != "name"}
     return rest | {"description": f"The pieces {set_name(pool, chosen)} of {pool.name}.", "pieces": pieces}
 

@@ -7,18 +7,18 @@ import numpy as np
 
 from everyfit.documents import Document, validate
 from everyfit.errors import InputError, suggest
+from everyfit.kinds.leeway import PiecesFile, parse_optional
 from everyfit.kinds.packing.calendar import MONTHS, WEEKDAYS, Calendar, Match, english, find_calendar, match_name
 from everyfit.kinds.packing.groups import Group, parse_groups
 from everyfit.kinds.pieces import parse_pieces, restrictions
 from everyfit.kinds.slips import check_area, ignored_colours
-from everyfit.model.board import BoardFile, BoardPuzzle
+from everyfit.model.board import BoardPuzzle
 from everyfit.model.puzzle import Category, Codes, Column, Labels
 
 
-class PackingFile(BoardFile):
+class PackingFile(PiecesFile):
     pieces: str | list[str] | dict[str, Any]
     targets: dict[str, str | list[str | int]] = {}  # noqa: RUF012
-    flip: bool = True
     first_weekday: str | None = None
 
 
@@ -33,10 +33,10 @@ class Packing(BoardPuzzle):
         return {cell for group in self.groups for cell in group.cells}
 
     def check_size(self) -> None:
-        check_area(self, self.labelled, len(self.groups))
+        check_area(self, [group.cells for group in self.groups])
 
     def warnings(self) -> list[str]:
-        return ignored_colours(self, self.labelled)
+        return ignored_colours(self, self.labelled | self.optional)
 
     def likely_causes(self) -> list[str]:
         return restrictions(self)
@@ -106,12 +106,13 @@ class Packing(BoardPuzzle):
 def parse_packing(document: Document) -> Packing:
     file = validate(document, PackingFile, "the puzzle")
     board = file.read_board()
-    pieces = parse_pieces(file.pieces, file.grid_name, board, file.flip, file.rotate, lambda word: ())
+    pieces = parse_pieces(file.pieces, file, board, lambda word: ())
     groups = parse_groups(file.targets, board)
     first = english(file.first_weekday or "", WEEKDAYS)
     if file.first_weekday and not first:
         raise InputError(f"Unknown first_weekday {file.first_weekday!r}. {suggest(file.first_weekday, WEEKDAYS)}")
-    return Packing(file.name, file.description, document, board, pieces, groups, find_calendar(groups, first))
+    calendar, optional = find_calendar(groups, first), parse_optional(file.optional, board)
+    return Packing(file.name, file.description, document, board, pieces, groups, calendar, optional=optional)
 
 
 FILE, PARSE = PackingFile, parse_packing

@@ -12,19 +12,19 @@ from everyfit import limits
 from everyfit.documents import Document, choose, validate
 from everyfit.errors import InputError, option
 from everyfit.grids.geometry import Form
+from everyfit.kinds.leeway import PiecesFile, parse_optional
 from everyfit.kinds.pieces import parse_pieces
 from everyfit.kinds.slips import check_area
-from everyfit.model.board import BoardFile, BoardPuzzle
+from everyfit.model.board import BoardPuzzle
 from everyfit.model.puzzle import Codes, Column, Labels
 
 SEPARATORS = re.compile(r"""[\s,;/|'"\[\]]+""")
 
 
-class TerrainFile(BoardFile):
+class TerrainFile(PiecesFile):
     grounds: str | dict[str, str]
     marks: dict[str, str | list[str]]
     pieces: dict[str, Any]
-    flip: bool = True
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,12 @@ class Terrain(BoardPuzzle):
     @property
     def target_noun(self) -> str:
         return "board"
+
+    @cached_property
+    def drawn_ground(self) -> tuple[str, ...]:
+        """The board to solve if no other is chosen: one if it is drawn in its grounds, or else none."""
+        words = [word.upper() for word in self.board.words.values()]
+        return ("".join(words),) if set(words) <= set(self.letters) else ()
 
     def check_size(self) -> None:
         check_area(self)
@@ -103,19 +109,18 @@ def parse_terrain(document: Document) -> Terrain:
         chosen = {by_name[choose(word, by_name, "ground")] for word in words}
         marks[mark.strip()] = "".join(letter for letter in letters if letter in chosen)
     board = file.read_board()
-    pieces = parse_pieces(
-        file.pieces,
-        file.grid_name,
-        board,
-        file.flip,
-        file.rotate,
-        lambda word: () if word == "#" else (choose(word, marks, "mark"),),
-    )
-    if set(board.words.values()) != {"#"}:
+    pieces = parse_pieces(file.pieces, file, board, lambda word: () if word == "#" else (choose(word, marks, "mark"),))
+    optional = parse_optional(file.optional, board)
+    puzzle = Terrain(file.name, file.description, document, board, pieces, grounds, marks, optional=optional)
+    labelled = optional if file.optional is not True else ()
+    drawn = {word for cell, word in zip(board.cells, board.words.values(), strict=True) if cell not in labelled}
+    if not puzzle.drawn_ground and drawn - {"#"}:
+        odd = min(drawn - {"#"}, key=lambda word: (word.upper() in letters, word))
         raise InputError(
-            f"Draw a terrain puzzle's board with '#' and '.' alone, and give its ground with {option('board')}."
+            f"The board has {odd!r}. Draw every cell of a terrain puzzle's board as its ground ({', '.join(letters)}), "
+            f"or else as '#', and give the ground with {option('board')}."
         )
-    return Terrain(file.name, file.description, document, board, pieces, grounds, marks)
+    return puzzle
 
 
 FILE, PARSE = TerrainFile, parse_terrain

@@ -36,7 +36,7 @@ class TerrainRule(Rule):
         """For each terrain mark, the cells on which each placement shows it."""
         marked = {mark: np.zeros_like(self.covers) for mark in self.puzzle.marks}
         for mark, rows in marked.items():
-            for row, look in zip(rows, self.shapes.looks, strict=True):
+            for row, look in zip(rows[:-1], self.shapes.looks, strict=True):
                 row[[self.index[point] for point, shown in look if shown == (mark,)]] = True
         return {mark: as_words(rows) for mark, rows in marked.items()}
 

@@ -26,6 +26,17 @@ def _filtered(run: Stored) -> bool:
     return run.job.options.solvable or run.job.options.exactly is not None
 
 
+def _pieces(run: Stored) -> str:
+    """As many as the counts and the board's area allow."""
+    pieces, room = run.puzzle.pieces, len(run.puzzle.board.cells)
+    fewest = most = sum(piece.fewest for piece in pieces)
+    room -= sum(piece.fewest * len(piece.form) for piece in pieces)
+    for area, spare in sorted((len(piece.form), piece.spare) for piece in pieces):
+        more = min(spare, max(0, room) // area)
+        most, room = most + more, room - more * area
+    return f"{fewest:,}" if fewest == most else f"at most {most:,}"
+
+
 def examined(run: Stored, counts: Counts) -> int | None:
     """The targets that have been looked at. A census keeps no trace of that until it is finished."""
     if run.record.complete:
@@ -58,7 +69,7 @@ def run_figures(run: Stored, counts: Counts, solutions: int) -> list[tuple[str, 
             median = counts.median
             figures.append(("Median, if solvable", f"{'≥ ' * (median == options.limit)}{median:,}"))
     else:
-        figures.append(("Pieces", f"{len(run.puzzle.columns):,}"))
+        figures.append(("Pieces", _pieces(run)))
         figures.append(("Cells", f"{len(run.puzzle.board.cells):,}"))
     return figures
 
@@ -103,8 +114,9 @@ def details(run: Stored) -> dict[str, str]:
     mirrors = any(motion.mirrors for motion in run.puzzle.motions)
     flips = any(piece.flip for piece in run.puzzle.pieces)
     known = {
-        "Puzzle": f"{run.puzzle.kind}, {plural(len(run.puzzle.columns), 'piece')} on "
+        "Puzzle": f"{run.puzzle.kind}, {_pieces(run)} piece{'s' * (_pieces(run) != '1')} on "
         f"{plural(len(run.puzzle.board.cells), 'cell')} ({size})",
+        "Optional": plural(len(run.puzzle.optional), "cell") * bool(run.puzzle.optional),
         "Flipping": "off" * (not grid.solid and mirrors and not flips),
         "Where": "; ".join(f"{name} = {', '.join(labels)}" for name, labels in options.where.items()),
         "Boards": "all of them"

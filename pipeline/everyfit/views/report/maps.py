@@ -56,7 +56,7 @@ class PieceMaps:
     def _map(self, shares: Numbers) -> Markup:
         """One path for each shade, which keeps 256 maps of 256 cells small."""
         layout, paths = self._layout, []
-        levels = np.ceil(shares / shares.max() * len(SHADES))
+        levels = np.ceil(shares / (shares.max() or 1) * len(SHADES))
         for level, colour in enumerate((NEVER, *SHADES)):
             if (here := levels == level).any():
                 span = dict.fromkeys(f"{pick(shares[here]):.1%}" for pick in (np.min, np.max))

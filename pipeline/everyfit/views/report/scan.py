@@ -26,7 +26,7 @@ class TablePass:
         with measured(lambda: self.solutions / max(1, total)):
             for rows in run.batches("solutions"):
                 for name, _ in run.puzzle.columns:
-                    self.uses += np.bincount(rows[f"piece_{name}"].to_numpy(), minlength=len(self.uses))
+                    self.uses += np.bincount(rows[f"piece_{name}"].drop_null().to_numpy(), minlength=len(self.uses))
                 firsts = np.flatnonzero(rows["solution_index"].to_numpy() == 0)
                 here = positions - self.solutions
                 wanted = np.union1d(
