@@ -1,6 +1,7 @@
 """Reading the files that users write, and checking their keys and types."""
 
 import csv
+import os
 import re
 import tomllib
 import unicodedata
@@ -45,6 +46,31 @@ def read_toml(path: Path) -> Document:
         pasted = re.search("[\xa0\u2018\u2019\u201c\u201d]", text)
         why = f" It has a {unicodedata.name(pasted[0]).lower()}: type a plain one." if pasted else ""
         raise InputError(f"{path} is not valid TOML: {error}.{why}") from None
+
+
+def as_document(given: Mapping[str, Any]) -> Document:
+    """A copy of a dict in the types that a file gives. A key whose value is None is not given."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, str | int):
+            return value
+        if hasattr(value, "items") and not hasattr(value, "tolist"):
+            table = {str(key): each for key, each in value.items()}
+            if len(table) < len(value):
+                raise InputError(f"Two of the keys {list(value)!r:.80} are the same as text.")
+            return {key: plain(each) for key, each in table.items() if each is not None}
+        if isinstance(value, range):
+            limits.check(len(value[: limits.TARGETS + 1]), limits.TARGETS, "numbers in a range")
+        if isinstance(value, list | tuple | range):
+            return list(map(plain, value))
+        if hasattr(value, "tolist"):  # from numpy or pandas
+            return plain(value.tolist())
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+    try:
+        return dict(plain(dict(given.items())))
+    except RecursionError:
+        raise InputError("The dict holds itself, or is nested too deeply.") from None
 
 
 def table_rows(text: str) -> Iterator[tuple[int, list[str]]]:

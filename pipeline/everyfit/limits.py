@@ -20,6 +20,8 @@ GROUNDS = 16
 PIECE_SETS = 1_000_000
 NAME_LENGTH = 64
 FILE_BYTES = 1 << 20
+BURRTOOLS_BYTES = 16 << 20  # unpacked
+BURRTOOLS_BOX = 1 << 18  # of a shape, with the space around it
 BOARDS_FILE_BYTES = DLX_BYTES = 64 << 20
 
 

@@ -97,7 +97,7 @@ def test_any_argument_of_the_wrong_type_gets_input_error(tmp_path, monkeypatch, 
 def test_the_message_names_the_argument_and_its_type(tmp_path):
     with pytest.raises(everyfit.InputError, match="`overwrite` must be True or False, not 'no'"):
         everyfit.run("soma", tmp_path, overwrite="no")
-    with pytest.raises(everyfit.InputError, match="`puzzle` must be text, or a path, not None"):
+    with pytest.raises(everyfit.InputError, match="`puzzle` must be text, or a path, or a dict, not None"):
         everyfit.count(None)
 
 

@@ -15,6 +15,7 @@ RUNS = {
     "packing": ("a-puzzle-a-day", {}),
     "terrain": ("bears", {"random": 3000, "seed": 1}),
     "edges": ("butterflies", {}),
+    "left-out": ({"kind": "packing", "board": "3x5", "count": "any", "pieces": "trominoes tetrominoes"}, {}),
     "no-solution": ("bears", {"board": "L" * 16}),
 }
 READERS = {

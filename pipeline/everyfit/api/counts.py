@@ -6,7 +6,7 @@ from typing import Literal, Unpack, overload
 from everyfit.api.options import Keywords, When, load, narrow
 from everyfit.api.proofs import explain
 from everyfit.arguments import checked
-from everyfit.inputs.library import PathLike
+from everyfit.inputs.library import PathLike, Source
 from everyfit.inputs.placed import read_placed
 from everyfit.progress import watched
 from everyfit.queries.solver import Solver, solver_with
@@ -19,7 +19,7 @@ log = logging.getLogger("everyfit")
 
 @overload
 def count(
-    puzzle: PathLike,
+    puzzle: Source,
     when: When = None,
     *,
     placed: PathLike | None = None,
@@ -29,7 +29,7 @@ def count(
 ) -> int: ...
 @overload
 def count(
-    puzzle: PathLike,
+    puzzle: Source,
     when: When = None,
     *,
     placed: PathLike | None = None,
@@ -40,7 +40,7 @@ def count(
 @checked
 @watched("Counting")
 def count(
-    puzzle: PathLike,
+    puzzle: Source,
     when: When = None,
     *,
     placed: PathLike | None = None,

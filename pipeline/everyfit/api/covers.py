@@ -8,7 +8,7 @@ from everyfit.api.options import Keywords, When, load, narrow
 from everyfit.arguments import checked
 from everyfit.budget import Budget
 from everyfit.errors import InputError, option
-from everyfit.inputs.library import PathLike
+from everyfit.inputs.library import Source
 from everyfit.kinds.compiled import compile_job
 from everyfit.kinds.cover.lists import cover_of
 from everyfit.model.job import Job, Options
@@ -47,7 +47,7 @@ def _numbers(solver: Solver) -> Iterator[list[int]]:
 
 
 @checked
-def dlx(puzzle: PathLike, when: When = None, **options: Unpack[Keywords]) -> str:
+def dlx(puzzle: Source, when: When = None, **options: Unpack[Keywords]) -> str:
     """One target's problem as the text of a DLX file, whose exact covers are the target's solutions.
 
     For a calendar, `when` is today unless given.

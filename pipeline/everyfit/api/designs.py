@@ -6,7 +6,7 @@ from everyfit.api.options import Keywords
 from everyfit.api.runs import store
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
-from everyfit.inputs.library import PathLike
+from everyfit.inputs.library import PathLike, Source
 from everyfit.progress import watched
 from everyfit.runner.work import Design
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @overload
 def design(
-    puzzle: PathLike,
+    puzzle: Source,
     out: PathLike | None = None,
     *,
     top: int | None = None,
@@ -27,7 +27,7 @@ def design(
 ) -> "Run": ...
 @overload
 def design(
-    puzzle: PathLike,
+    puzzle: Source,
     out: PathLike | None = None,
     *,
     top: int | None = None,
@@ -39,7 +39,7 @@ def design(
 @checked
 @watched("Designing")
 def design(
-    puzzle: PathLike,
+    puzzle: Source,
     out: PathLike | None = None,
     *,
     top: int | None = None,

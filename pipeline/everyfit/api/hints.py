@@ -11,7 +11,7 @@ from everyfit.api.options import Keywords, When, load, narrow
 from everyfit.api.proofs import explain
 from everyfit.arguments import checked
 from everyfit.errors import InputError, plural
-from everyfit.inputs.library import PathLike
+from everyfit.inputs.library import PathLike, Source
 from everyfit.inputs.placed import GivenPiece, read_placed
 from everyfit.kinds.placements import Placements
 from everyfit.looks.plain import grid
@@ -47,7 +47,7 @@ class Hint:
 @checked
 @watched("Finding a hint")
 def hint(
-    puzzle: PathLike,
+    puzzle: Source,
     when: When = None,
     *,
     placed: PathLike | None = None,

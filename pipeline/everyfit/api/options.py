@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypedDict
 
 from everyfit.errors import InputError
 from everyfit.inputs.jobs import load_job
-from everyfit.inputs.library import PathLike
+from everyfit.inputs.library import PathLike, Source
 from everyfit.inputs.when import parse_when
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.kinds.terrain.puzzle import Terrain
@@ -29,6 +29,7 @@ class Keywords(TypedDict, total=False):
     distinct: bool | None
     match: str | Sequence[Sequence[str | int]] | None
     border: str | int | None
+    problem: int | None
     board: str | Sequence[Sequence[str]] | None
     boards: PathLike | Sequence[Any] | None
     random: int | None
@@ -42,7 +43,7 @@ class Keywords(TypedDict, total=False):
     scheduler: str | None
 
 
-def load(puzzle: PathLike, options: Mapping[str, Any]) -> tuple[Job, Settings]:
+def load(puzzle: Source, options: Mapping[str, Any]) -> tuple[Job, Settings]:
     job, settings = load_job(puzzle, options)
     return job, parse_settings(settings)
 

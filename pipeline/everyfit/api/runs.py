@@ -9,7 +9,7 @@ from everyfit.api.proofs import explain
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
 from everyfit.inputs.jobs import load_job
-from everyfit.inputs.library import PathLike
+from everyfit.inputs.library import PathLike, Source
 from everyfit.progress import watched
 from everyfit.queries.solver import Solver
 from everyfit.runner.running import complete_run
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @checked
 @watched("Running")
 def run(
-    puzzle: PathLike,
+    puzzle: Source,
     out: PathLike | None = None,
     *,
     overwrite: bool = False,
@@ -32,12 +32,12 @@ def run(
 ) -> "Run":
     """Store every solution in the folder `out`, or finish the same job there.
 
-    `puzzle` is a built-in name, a puzzle file or a job file. Keywords override a job file, which may give `out`.
+    `puzzle` is a built-in name, or a puzzle or job as a file or dict. Keywords override a job, which may give `out`.
     """
     return store(Enumeration, puzzle, {**options, "out": out}, overwrite, progress)
 
 
-def store(kind: type[Work], puzzle: PathLike, options: dict[str, Any], overwrite: bool, coloured: bool) -> "Run":
+def store(kind: type[Work], puzzle: Source, options: dict[str, Any], overwrite: bool, coloured: bool) -> "Run":
     job, settings = load_job(puzzle, options)
     if not isinstance(settings.get("out"), str | os.PathLike) or not str(settings["out"]).strip():
         raise InputError(f"Give the folder for the tables with {option('out', 'DIR')}.")

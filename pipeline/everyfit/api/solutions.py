@@ -8,7 +8,7 @@ from everyfit.api.options import Keywords, When, load, narrow
 from everyfit.api.proofs import explain
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
-from everyfit.inputs.library import PathLike
+from everyfit.inputs.library import PathLike, Source
 from everyfit.progress import watched
 from everyfit.queries.solutions import any_solution, stream
 from everyfit.queries.solver import Solver
@@ -18,7 +18,7 @@ log = logging.getLogger("everyfit")
 
 
 @checked
-def iter_solutions(puzzle: PathLike, when: When = None, **options: Unpack[Keywords]) -> Iterator[Solution]:
+def iter_solutions(puzzle: Source, when: When = None, **options: Unpack[Keywords]) -> Iterator[Solution]:
     """The solutions in the order of a run's table, found as they are asked for and stored nowhere."""
     job, settings = load(puzzle, options)
     solver = Solver(narrow(job, when).seeded(), settings.memory_bytes)
@@ -28,7 +28,7 @@ def iter_solutions(puzzle: PathLike, when: When = None, **options: Unpack[Keywor
 @checked
 @watched("Solving")
 def solve(
-    puzzle: PathLike,
+    puzzle: Source,
     when: When = None,
     *,
     index: int | None = None,

@@ -19,6 +19,9 @@ Puzzle = Annotated[
     str,
     Argument(help="A built-in name (see `everyfit list`), a puzzle file or a job file.", show_default=False),
 ]
+Problem = Annotated[
+    int | None, Option(metavar="N", help="Which problem of a BurrTools file, from 1.", rich_help_panel=TARGETS)
+]
 Folder = Annotated[Path, Argument(metavar="DIR", help="A run's folder.", show_default=False)]
 When = Annotated[
     list[str] | None,

@@ -14,7 +14,7 @@ from everyfit import limits
 from everyfit.documents import Document, choose, fold, tidy_keys, validate
 from everyfit.engine_names import ENGINES
 from everyfit.errors import InputError, option
-from everyfit.inputs.library import PathLike, beside, load_puzzle, locate, read_document
+from everyfit.inputs.library import BURRTOOLS, Source, beside, load_puzzle, read_source
 from everyfit.inputs.when import parse_where, where_pairs
 from everyfit.kinds.table import parse_puzzle
 from everyfit.kinds.terrain.boardfile import board_text, read_boards
@@ -33,32 +33,41 @@ SETTINGS = (
 )  # a job file may give these too, but they are no part of a job
 
 
-KEYS = (*Options.__struct_fields__, "board", "flip", "no_flip", "no_prune", *RULES, *SETTINGS)
+KEYS = (*Options.__struct_fields__, "board", "flip", "no_flip", "no_prune", "problem", *RULES, *SETTINGS)
 
 
 def job_from_record(record: Document) -> Job:
     return Job(parse_puzzle(record["puzzle"]), msgspec.convert(record["job"], Options))
 
 
-def load_job(source: PathLike, given: Mapping[str, Any]) -> tuple[Job, Document]:
-    """The job that a built-in name, a puzzle file or a job file describes, and its settings.
+def load_job(source: Source, given: Mapping[str, Any]) -> tuple[Job, Document]:
+    """The job that a built-in name, a puzzle or a job describes, and its settings.
 
     What is given overrides a job file; None means not given.
     """
     options = _tidy({key: value for key, value in given.items() if value is not None}, "the options")
-    path = locate(source)
-    document = read_document(path)
+    path, document = read_source(source, Path(), _problem(options))
     if any(fold(key) == "puzzle" for key in document) or not any(
         fold(key) in ("kind", "pieces", "tiles", "items", "options") for key in document
     ):
-        path, options = _read_job_file(path, document, options)
-        document = read_document(path)
+        source, options = _read_job_file(path, document, options)
+        path, document = read_source(source, path.parent, _problem(options))
+    if options.pop("problem", None) is not None and path.suffix.lower() != BURRTOOLS:
+        raise InputError(f"{option('problem')} is for BurrTools files, whose names end in {BURRTOOLS}.")
     flip = _switch("flip", options.pop("flip", True))
     puzzle = load_puzzle(document, path, flip, {key: options.pop(key) for key in RULES if key in options})
     if not flip:
         on_board(puzzle, option("no_flip", True))
     settings = {key: options.pop(key) for key in SETTINGS if key in options}
     return Job(puzzle, _parse_options(puzzle, options)), settings
+
+
+def _problem(options: Document) -> int | None:
+    try:
+        number: int | None = msgspec.convert(options.get("problem"), int | None, strict=False)
+    except msgspec.ValidationError:
+        raise InputError(f"{option('problem')} is a number from 1, not {options['problem']!r:.40}.") from None
+    return number
 
 
 def _switch(key: str, value: Any) -> bool:
@@ -79,9 +88,9 @@ def _tidy(table: Mapping[str, Any], where: str, extra: tuple[str, ...] = ()) -> 
     return options
 
 
-def _read_job_file(path: Path, document: Document, overrides: Document) -> tuple[Path, Document]:
+def _read_job_file(path: Path, document: Document, overrides: Document) -> tuple[Source, Document]:
     options = _tidy(document, path.name, ("puzzle",))
-    if not isinstance(puzzle := options.pop("puzzle", None), str):
+    if not isinstance(puzzle := options.pop("puzzle", None), str | dict):
         raise InputError(f"{path} needs a `kind` if it is a puzzle, or the name or path of a `puzzle` if a job.")
     if isinstance(options.get("boards"), str):
         options["boards"] = beside(path, options["boards"])
@@ -93,7 +102,7 @@ def _read_job_file(path: Path, document: Document, overrides: Document) -> tuple
             {fold(key): value for key, value in where_pairs(each["where"]).items()} for each in (options, overrides)
         )
         overrides = overrides | {"where": flags if "date" in kept | flags else kept | flags}
-    return locate(puzzle.strip().replace("\\", "/"), path.parent), options | overrides
+    return puzzle.strip().replace("\\", "/") if isinstance(puzzle, str) else puzzle, options | overrides
 
 
 def _parse_options(puzzle: Puzzle, given: Document) -> Options:

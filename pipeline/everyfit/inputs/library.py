@@ -2,10 +2,11 @@
 
 import logging
 import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from everyfit.documents import Document, fold, read_toml, tidy_keys
+from everyfit.documents import Document, as_document, fold, read_toml, tidy_keys
 from everyfit.errors import InputError, option, suggest
 from everyfit.inputs.typed import plain_document
 from everyfit.kinds.cover.dlxfile import dlx_document
@@ -14,9 +15,11 @@ from everyfit.kinds.table import file_keys, parse_puzzle
 from everyfit.model.puzzle import Puzzle
 
 PathLike: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = PathLike | Mapping[str, Any]  # a built-in name, a file, or a dict with a file's keys
 BUILT_IN = {
     path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("[!.]*.toml"), key=lambda p: p.stem)
 }
+BURRTOOLS = ".xmpuzzle"
 TILE_FILES = (".csv", ".tsv", ".txt")
 log = logging.getLogger("everyfit")
 
@@ -29,6 +32,18 @@ def locate(puzzle: PathLike, folder: Path = Path()) -> Path:
     if not os.path.exists(path):  # noqa: PTH110 (this one is false for a name too long to be a file)
         raise InputError(f"{str(puzzle)[:200]!r} is no file and no built-in puzzle. {suggest(path.stem, BUILT_IN)}")
     return path
+
+
+def read_source(source: Source, folder: Path, problem: int | None) -> tuple[Path, Document]:
+    """A dict is taken as a file named `puzzle` in the folder. `problem` chooses among those of a BurrTools file."""
+    if not isinstance(source, str | os.PathLike):
+        return folder / "puzzle", as_document(source)
+    path = locate(source, folder)
+    if path.suffix.lower() == BURRTOOLS:
+        from everyfit.inputs.burrtools import burrtools_document
+
+        return path, burrtools_document(path, problem)
+    return path, read_document(path)
 
 
 def read_document(path: Path) -> Document:

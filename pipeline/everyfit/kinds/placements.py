@@ -1,5 +1,6 @@
 """Pieces on a board as a problem: the items are the board's cells and then the shapes."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 
 from everyfit import limits
 from everyfit.errors import InputError
-from everyfit.grids.geometry import Motion, Transform
+from everyfit.grids.geometry import Form, Motion, Transform
 from everyfit.kinds.compiled import Compiled
 from everyfit.kinds.geometry import lay_out
 from everyfit.model.board import BoardPuzzle, Shape
@@ -33,13 +34,10 @@ class Placements(Compiled):
         super().__init__(job)
         puzzle, board = self.puzzle, self.puzzle.board
         self.forms = [(piece, form) for piece, forms in enumerate(puzzle.forms) for form in forms]
-        limits.check(len(self.forms) * len(board.cells), limits.PLACEMENTS, "orientations times cells")
+        positions = sum(self._positions(form) for _, form in self.forms)
+        limits.check(positions, limits.PLACEMENTS, "orientations times positions")
         sizes = np.array([len(form) for _, form in self.forms], np.int32)
-        limits.check(
-            len(sizes) * int(sizes.max()) * len(board.cells),
-            limits.ENTRIES,
-            "orientations times cells times the largest area",
-        )
+        limits.check(positions * int(sizes.max()), limits.ENTRIES, "positions times the largest area")
         offsets = np.zeros((len(sizes), sizes.max(), 3), np.int32)
         for index, (_, form) in enumerate(self.forms):
             offsets[index, : len(form)] = [point for point, _ in form]
@@ -48,7 +46,7 @@ class Placements(Compiled):
         offsets[:, :, 2] -= margins[:, None]
         on_board = np.zeros(board.volume, np.bool_)
         on_board[board.cells] = True
-        found = np.empty((len(sizes) * len(board.cells), 2), np.int32)
+        found = np.empty((positions, 2), np.int32)
         found = found[: slide(on_board.reshape(board.box), offsets, sizes, found)]
         _, rows, cols = np.unravel_index(found[:, 1], board.box)
         found = found[(rows + cols - margins[found[:, 0]]) % board.grid.period == 0]
@@ -67,6 +65,12 @@ class Placements(Compiled):
         searched = np.array([shape.pieces[0] if shape.most else -1 for shape in puzzle.shapes])
         self.searched: Flags = searched[self.shape] == self.piece
         self.problem = self._problem()
+
+    def _positions(self, form: Form) -> int:
+        """The form has no more than these on the board."""
+        board, axes = self.puzzle.board, zip(*(point for point, _ in form), strict=True)
+        within_box = math.prod(max(1, size - max(axis) + min(axis)) for size, axis in zip(board.box, axes, strict=True))
+        return min(len(board.cells), within_box)
 
     def _problem(self) -> Problem:
         puzzle, cells = self.puzzle, len(self.puzzle.board.cells)
