@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -121,6 +122,7 @@ def test_every_command_gives_the_local_result(cluster, tmp_path, write, monkeypa
         ("soma", {"engine": "search", "limit": 5000}),
         ("bears", {"random": 9000, "seed": 1}),
         ("butterflies", {}),
+        (Path(__file__).parents[1] / "data/ragged.dlx", {}),
     ]
     for number, (puzzle, options) in enumerate(jobs):
         here = everyfit.run(puzzle, out=tmp_path / f"{number} here", **options)

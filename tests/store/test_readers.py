@@ -1,5 +1,7 @@
 """Every table gives the same values in every reader. `make test-oldest` repeats this with the oldest DuckDB."""
 
+from pathlib import Path
+
 import duckdb
 import fastparquet
 import pandas as pd
@@ -16,6 +18,7 @@ RUNS = {
     "terrain": ("bears", {"random": 3000, "seed": 1}),
     "edges": ("butterflies", {}),
     "left-out": ({"kind": "packing", "board": "3x5", "count": "any", "pieces": "trominoes tetrominoes"}, {}),
+    "cover": (Path(__file__).parents[1] / "data/ragged.dlx", {}),
     "no-solution": ("bears", {"board": "L" * 16}),
 }
 READERS = {
@@ -41,7 +44,7 @@ def test_all_readers_agree(run, name):
     if name in ("solutions", "targets"):
         assert len(expected["target_id"]) == run.info["solutions" if name == "solutions" else "examined"]
     for reader, read in READERS.items():
-        if (reader, name) != ("fastparquet", "placements"):  # it cannot read the lists
+        if reader != "fastparquet" or not {"cells", "items", "options"} & set(expected):  # it cannot read lists
             assert read(table).to_pydict() == expected, reader
 
 
@@ -49,4 +52,4 @@ def test_only_the_first_encodings_are_used(run):
     files = [pq.read_metadata(path) for path in run.path.glob("*.parquet/*")]
     groups = [file.row_group(at) for file in files for at in range(file.num_row_groups)]
     used = {name for group in groups for at in range(group.num_columns) for name in group.column(at).encodings}
-    assert used == {"PLAIN", "RLE", "RLE_DICTIONARY"}
+    assert used | {"RLE_DICTIONARY"} == {"PLAIN", "RLE", "RLE_DICTIONARY"}

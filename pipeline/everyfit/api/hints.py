@@ -63,6 +63,7 @@ def hint(
     """
     show = presenter(format, svg)
     job, settings = load(puzzle, options)
+    on_board(job.puzzle, "A hint")
     job = narrow(job, when, "today" if placed is None else None).seeded()
     job, pieces = (job, []) if placed is None else read_placed(placed, job, or_today=True)
     found = _hint(job, pieces, settings)

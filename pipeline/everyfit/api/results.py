@@ -11,7 +11,7 @@ from everyfit.checks.faults import contradiction, find_faults
 from everyfit.errors import IncompleteRunWarning, InputError, option
 from everyfit.inputs.library import PathLike
 from everyfit.inputs.when import where_pairs
-from everyfit.kinds.table import painter_for
+from everyfit.kinds.table import printer_for
 from everyfit.progress import watched
 from everyfit.store.records import RUN_FILE
 
@@ -56,5 +56,5 @@ def grids(folder: PathLike, limit: int | None, where: Mapping[str, Any] | Sequen
         raise InputError(f"{option('limit')} needs at least 1, not {limit}.")
     stored = open_run(folder)._stored
     ids = stored.target_ids(where_pairs(where or {}))
-    painter = painter_for(stored.puzzle)
-    return (f"{painter.plain(solution)}\n" for solution in stored.first_solutions(limit, ids))
+    printer = printer_for(stored.puzzle)
+    return (f"{printer.plain(solution)}\n" for solution in stored.first_solutions(limit, ids))

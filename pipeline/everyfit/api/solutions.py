@@ -9,6 +9,7 @@ from everyfit.api.proofs import explain
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
 from everyfit.inputs.library import PathLike, Source
+from everyfit.model.board import on_board
 from everyfit.progress import watched
 from everyfit.queries.solutions import any_solution, stream
 from everyfit.queries.solver import Solver
@@ -46,6 +47,8 @@ def solve(
     show = presenter(format, svg)
     job, settings = load(puzzle, options)
     job = narrow(job, when, "today")
+    if svg is not None:
+        on_board(job.puzzle, option("svg"))
     if index is not None and not 0 <= index < 2**62:
         raise InputError(f"{option('index')} counts solutions from 0, so it cannot be {index}.")
     solver = Solver(job.seeded().but(limit=int(index or 0) + 1), settings.memory_bytes)

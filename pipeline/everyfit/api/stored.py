@@ -100,9 +100,8 @@ class Run:
                 raise InputError(f"Give one row of the solutions, such as rows.iloc[0], not {len(row)}.")
             row = row.iloc[0]
         solution = self._stored.solution(row._asdict() if isinstance(row, tuple) and hasattr(row, "_asdict") else row)
-        pieces, columns = solution.pieces, self._stored.puzzle.columns
-        ids = [pieces[name].placement_id if name in pieces else -1 for name, _ in columns]
-        if not self._stored.rules.allow(solution.labels, ids):
+        rules = self._stored.rules
+        if not rules.allow(solution.labels, rules.in_columns(solution)):
             raise InputError(
                 f"That row is no solution of the run in {self.path}. Each run numbers its own placements, so give "
                 "a row to the run that it came from."

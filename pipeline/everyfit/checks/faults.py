@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from everyfit.checks.repeats import RepeatFinder
 from everyfit.errors import EveryfitError, InputError, plural
-from everyfit.model.tables import Numbers
+from everyfit.model.tables import Numbers, spread
 from everyfit.progress import measured
 from everyfit.store.damage import part_faults, record_faults, strays
 from everyfit.store.parquet import UNREADABLE, open_parquet, read_parquet
@@ -56,10 +56,10 @@ def _table_faults(run: Stored, glance: bool) -> Iterator[str]:
         yield from _design_faults(run)
         return
     try:
-        if wrong := run.rules.shapes.wrong:
+        if wrong := run.rules.wrong:
             rows = plural(len(wrong), "row")
-            yield f"placements.parquet: {rows} not in the piece's true shape, first row {wrong[0]}."
-        checker = _Checker(run) if run.rules.shapes.looks else None
+            yield f"placements.parquet: {rows} not {run.rules.true_to}, first row {wrong[0]}."
+        checker = _Checker(run) if run.rules.size or not wrong else None
     except UNREADABLE:
         yield f"placements.parquet does not fit the puzzle in {RUN_FILE}, so no solution could be checked."
         return
@@ -77,7 +77,7 @@ def _design_faults(run: Stored) -> Iterator[str]:
 
 class _Checker:
     def __init__(self, run: Stored) -> None:
-        self.run, self.rules, self.repeats = run, run.rules, RepeatFinder(run.rules.shapes, run.job.options.distinct)
+        self.run, self.rules, self.repeats = run, run.rules, RepeatFinder(run.rules, run.job.options.distinct)
         self.targets = self.solutions = 0
         self.last_id = -1
 
@@ -169,13 +169,10 @@ class _Checker:
             rows["solution_index"].to_numpy() != expected,
         )
         counts += np.bincount(target, minlength=len(counts))
-        placements, pieces, unknown = len(self.rules.shapes.looks), [], np.zeros(len(rows), np.bool_)
-        for column in (rows[name] for name in puzzle.solution_columns):
-            numbers = column.fill_null(0).to_numpy().astype(np.int64)
-            unknown |= (numbers < 0) | (numbers >= placements)
-            pieces.append(np.clip(numbers, 0, placements - 1))
-            if column.null_count:
-                pieces[-1][column.is_null().to_numpy()] = -1
+        last, pieces, unknown = self.rules.size - 1, list[Numbers](), np.zeros(len(rows), np.bool_)
+        for numbers, given in (spread(rows[name]) for name in puzzle.solution_columns):
+            unknown |= (given & ((numbers < 0) | (numbers > last))).any(axis=0)
+            pieces.extend(np.where(given, np.clip(numbers, 0, last), -1))
         yield "name a placement that does not exist", unknown
         first = int(target.min())
         painted, target = painted[first : target.max() + 1], target - first

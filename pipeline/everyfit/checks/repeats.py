@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 
 from everyfit.model.tables import Numbers
-from everyfit.rules.shapes import Shapes
+from everyfit.rules.base import BaseRule
 
 
 class RepeatFinder:
@@ -15,8 +15,8 @@ class RepeatFinder:
     A piece that is left out has the id -1, and adds 0.
     """
 
-    def __init__(self, shapes: Shapes, distinct: bool) -> None:
-        symmetries = list(islice(shapes.symmetries(), None if distinct else 1))
+    def __init__(self, rule: BaseRule, distinct: bool) -> None:
+        symmetries = list(islice(rule.symmetries(), None if distinct else 1))
         most = max(int(numbers.max(initial=0)) for _, numbers in symmetries)
         random = np.random.default_rng(0).integers(2**64, size=(2, most + 1), dtype=np.uint64)
         self.symmetries = [(cells, np.pad(random[:, numbers], ((0, 0), (0, 1)))) for cells, numbers in symmetries]

@@ -1,11 +1,12 @@
 """Estimating a tree's size, and cutting it into starts, without searching it."""
 
 import math
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from everyfit.budget import Meter
+from everyfit.budget import Meter, StoppedError
 from everyfit.engines.tree import ROOT, Tree
 from everyfit_kernels.jit import Ints
 
@@ -13,11 +14,23 @@ GOLDEN = 0.6180339887498949
 MOST_STARTS = 200_000
 VAST = 1e30  # nodes; past these a plan needs no better figure
 DEEP = 256  # each level is reached from the root again, so a deeper tree gets a narrower sample
+VERY_DEEP = 1024  # past this, going level by level takes seconds
 
 
 class Sample(NamedTuple):
     nodes: float
     solutions: float  # above 0 only if the sample met one, or stopped at a vast tree, which may be full of them
+
+
+def _if_narrow(tree: Tree) -> Sample | None:
+    """A long chain of forced moves is far sooner walked than sampled. Stopping a move short keeps the memo out."""
+    meter, ends = Meter(most=16 * tree.depth), 0
+    with suppress(StoppedError):
+        for paths in tree.paths(ROOT, tree.depth - 1, meter, rows=16):
+            if (ends := ends + len(paths)) > DEEP:
+                return None
+        return Sample(meter.nodes, ends)
+    return None
 
 
 def sample(tree: Tree, width: int, offsets: list[float] | None = None) -> Sample:
@@ -26,6 +39,8 @@ def sample(tree: Tree, width: int, offsets: list[float] | None = None) -> Sample
     Every path of a level has the same chance to stay, so with offsets drawn from [0, 1) the estimate is
     unbiased. Without them it is the same on every machine, which plans rely on.
     """
+    if tree.depth > VERY_DEEP and not offsets and (walked := _if_narrow(tree)):
+        return walked
     paths, weight, nodes, solutions = ROOT, 1.0, 0.0, 0.0
     width = min(width, max(2, width * DEEP**2 // tree.depth**2))
     for depth in range(tree.depth):
@@ -51,8 +66,8 @@ def split(tree: Tree, parts: int, meter: Meter, share: float = 1) -> list[Ints]:
     Many starts go into each run, which evens out their very different sizes. The first `share` of the tree makes
     about `parts` runs, and twice that share is cut so finely. What each level leaves behind is one more run.
     """
-    starts, behind = ROOT, list[Ints]()
-    while parts > 1 and 0 < share * len(starts) < min(16 * parts, MOST_STARTS) and starts.shape[1] < tree.depth - 1:
+    starts, behind, deepest = ROOT, list[Ints](), min(tree.depth - 1, VERY_DEEP)
+    while parts > 1 and 0 < share * len(starts) < min(16 * parts, MOST_STARTS) and starts.shape[1] < deepest:
         starts = np.ascontiguousarray(tree.children(starts, meter))
         if (kept := max(math.ceil(2 * share * len(starts)), 32 * parts)) < len(starts):
             behind.insert(0, starts[kept:])

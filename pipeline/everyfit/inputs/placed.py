@@ -38,7 +38,7 @@ def read_placed(source: PathLike, job: Job, or_today: bool = False) -> tuple[Job
     """
     is_text = isinstance(source, str) and "\n" in source
     text, name = (str(source), "the grid") if is_text else (read_text(Path(source).expanduser()), os.fspath(source))
-    puzzle = on_board(job.puzzle)
+    puzzle = on_board(job.puzzle, option("placed"))
     try:
         words = _read_grid(text, puzzle)
         if isinstance(puzzle, Packing) and puzzle.groups:

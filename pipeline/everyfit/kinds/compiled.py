@@ -39,7 +39,10 @@ class Compiled(ABC):
 
     @abstractmethod
     def to_columns(self, paths: Ints, rows: Ints) -> list[Ints]:
-        """The chosen rows of the paths, as one array for each of the puzzle's columns, with -1 for no piece."""
+        """The chosen rows of the paths, as one array for each of the puzzle's columns, with -1 for no piece.
+
+        A column of lists has a row for each solution, padded with -1.
+        """
 
     @abstractmethod
     def table(self) -> Any:

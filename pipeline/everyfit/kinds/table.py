@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 from everyfit.documents import Document, choose
 from everyfit.errors import InputError
+from everyfit.model.board import on_board
 from everyfit.model.puzzle import Puzzle
 
 if TYPE_CHECKING:
     from everyfit.looks.painter import Painter
-    from everyfit.rules.rule import Rule
+    from everyfit.looks.printer import Printer
+    from everyfit.rules.base import BaseRule
 
 KINDS = ("packing", "terrain", "edges", "cover")
 
@@ -38,12 +40,17 @@ def parse_puzzle(document: Document) -> Puzzle:
     return puzzle
 
 
-def rule_for(puzzle: Puzzle, placements: Sequence[dict[str, Any]]) -> "Rule":
+def rule_for(puzzle: Puzzle, placements: Sequence[dict[str, Any]]) -> "BaseRule":
     """`placements` are the rows of that table."""
-    rule: Rule = module_of(puzzle.kind, "rule").RULE(puzzle, placements)
+    rule: BaseRule = module_of(puzzle.kind, "rule").RULE(puzzle, placements)
     return rule
 
 
+def printer_for(puzzle: Puzzle) -> "Printer":
+    printer: Printer = module_of(puzzle.kind, "look").PAINTER(puzzle)
+    return printer
+
+
 def painter_for(puzzle: Puzzle) -> "Painter[Any]":
-    painter: Painter[Any] = module_of(puzzle.kind, "look").PAINTER(puzzle)
+    painter: Painter[Any] = module_of(puzzle.kind, "look").PAINTER(on_board(puzzle, "A picture"))
     return painter

@@ -12,6 +12,7 @@ from everyfit.looks.colours import piece_colours
 from everyfit.looks.painter import MARGIN, Painter, opening
 from everyfit.looks.rows import Styled, side_by_side
 from everyfit.looks.text import INK, escape, fitted
+from everyfit.model.board import on_board
 from everyfit.model.solution import Arrangement
 
 DARK, LIGHT = "#", "-"
@@ -37,7 +38,7 @@ def colouring_text(colouring: Colouring, coloured: bool) -> str:
 def _styled(colouring: Colouring) -> Iterator[Styled]:
     """Layers stand side by side, and a key follows."""
     board, weights, grounds, numbered = colouring
-    puzzle, colours = board._puzzle, piece_colours(board)
+    puzzle, colours = on_board(board._puzzle), piece_colours(board)
     shown = {cell: (f"[{label}]", "bold") for cell, label in puzzle.open_cells(board.labels).items()}
     for cell, weight in weights.items():
         sign = str(weight) if numbered else DARK if weight else LIGHT

@@ -1,5 +1,6 @@
 """Colours for pieces. All carry their names, so no colour has to be told from another."""
 
+from everyfit.model.board import on_board
 from everyfit.model.solution import Arrangement
 
 # Paul Tol's "light" scheme, made for colour-blind readers and black text, and three paler tints.
@@ -21,9 +22,9 @@ PALETTE = (
 
 def piece_colours(solution: Arrangement) -> dict[str, str]:
     """Each piece keeps its own colour, unless there are so many that a neighbour has it."""
-    board, colours = solution._puzzle.board, {}
+    board, colours = on_board(solution._puzzle).board, {}
     painted: dict[object, str] = {}
-    for index, (name, _) in enumerate(solution._puzzle.columns):
+    for index, (name, _) in enumerate(on_board(solution._puzzle).columns):
         points = [board.point(cell) for cell in solution.pieces[name].cells] if name in solution.pieces else []
         taken = {painted.get(other) for point in points for other in board.grid.adjacent(point)}
         choices = [PALETTE[(index + step) % len(PALETTE)] for step in range(len(PALETTE))]

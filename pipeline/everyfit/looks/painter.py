@@ -1,6 +1,6 @@
 """What the looks of all kinds of puzzle share: the grid of text, and a picture's tray, pieces and frame."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
@@ -10,8 +10,9 @@ from everyfit.looks.colours import piece_colours
 from everyfit.looks.layout import PictureLayout
 from everyfit.looks.outline import short
 from everyfit.looks.plain import grid
+from everyfit.looks.printer import Printer
 from everyfit.looks.rows import Styled
-from everyfit.looks.terminal import coloured_grid, printed
+from everyfit.looks.terminal import coloured_grid
 from everyfit.looks.text import FAINT, INK, escape, fitted
 from everyfit.model.board import BoardPuzzle
 from everyfit.model.puzzle import Labels
@@ -31,9 +32,10 @@ def opening(left: int, top: int, width: int, height: int) -> str:
     )
 
 
-class Painter(ABC, Generic[Kind]):
+class Painter(Printer, Generic[Kind]):
     """Draws in fragments, so that a page with thousands of boards can hold each placement once."""
 
+    puzzle: Kind
     size: ClassVar[int]  # of a cell
 
     def __init__(self, puzzle: Kind) -> None:
@@ -45,12 +47,6 @@ class Painter(ABC, Generic[Kind]):
 
     def board_in_colour(self, solution: Arrangement) -> Iterable[Styled]:
         return coloured_grid(solution)
-
-    def plain(self, solution: Arrangement) -> str:
-        return f"Solution for: {self.puzzle.heading(solution.labels)}:\n{self.board_text(solution)}"
-
-    def in_colour(self, solution: Arrangement) -> str:
-        return printed([(self.puzzle.title(solution.labels), "bold"), ("\n", ""), *self.board_in_colour(solution)])
 
     @cached_property
     def layout(self) -> PictureLayout:

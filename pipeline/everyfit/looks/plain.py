@@ -5,12 +5,13 @@ from rich.cells import cell_len
 from everyfit.grids.square import Squares
 from everyfit.looks.rows import layer_rows, pad
 from everyfit.looks.symbols import EMPTY, symbols
+from everyfit.model.board import on_board
 from everyfit.model.solution import Arrangement
 
 
 def grid(solution: Arrangement) -> str:
     """A symbol and a space for each cell, and an empty line between layers. Only the square grid marks its gaps."""
-    puzzle = solution._puzzle
+    puzzle = on_board(solution._puzzle)
     symbol, nothing = symbols(puzzle)
     shown = dict.fromkeys(puzzle.board.cells, EMPTY) | dict.fromkeys(puzzle.open_cells(solution.labels), nothing)
     shown |= {cell: symbol[name] for name, placed in solution.pieces.items() for cell in placed.cells}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from everyfit.looks.colours import piece_colours
 from everyfit.looks.rows import Styled, side_by_side
 from everyfit.looks.symbols import EMPTY
+from everyfit.model.board import on_board
 from everyfit.model.solution import Arrangement
 
 
@@ -21,7 +22,7 @@ def printed(parts: Iterable[Styled]) -> str:
 
 def coloured_grid(solution: Arrangement) -> Iterator[Styled]:
     """Layers stand side by side. Without colour the names still tell the pieces apart."""
-    puzzle = solution._puzzle
+    puzzle = on_board(solution._puzzle)
     colours = piece_colours(solution)
     shown = dict.fromkeys(puzzle.board.cells, (EMPTY, "dim"))
     shown |= {cell: (f"[{label}]", "bold") for cell, label in puzzle.open_cells(solution.labels).items()}

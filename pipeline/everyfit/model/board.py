@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import msgspec
 
 from everyfit import limits
 from everyfit.documents import choose
-from everyfit.errors import InputError
+from everyfit.errors import InputError, plural
 from everyfit.grids.geometry import Form, Motion
 from everyfit.grids.grid import Drawing
+from everyfit.grids.square import Squares
 from everyfit.grids.table import GRIDS, parse_drawing
 from everyfit.model.puzzle import Labels, Puzzle
 
@@ -105,6 +106,35 @@ class BoardPuzzle(Puzzle):
     @property
     def solution_columns(self) -> list[str]:
         return [f"piece_{name}" for name, _ in self.columns]
+
+    def pieces_of(self, values: Sequence[Any]) -> dict[str, int]:
+        return {name: each for (name, _), each in zip(self.columns, map(int, values), strict=True) if each != -1}
+
+    @cached_property
+    def _number_of_pieces(self) -> str:
+        """As many as the counts and the board's area allow."""
+        pieces, room = self.pieces, len(self.board.cells)
+        fewest = most = sum(piece.fewest for piece in pieces)
+        room -= sum(piece.fewest * len(piece.form) for piece in pieces)
+        for area, spare in sorted((len(piece.form), piece.spare) for piece in pieces):
+            more = min(spare, max(0, room) // area)
+            most, room = most + more, room - more * area
+        return f"{fewest:,}" if fewest == most else f"at most {most:,}"
+
+    def sizes(self) -> dict[str, str]:
+        return {"Pieces": self._number_of_pieces, "Cells": f"{len(self.board.cells):,}"}
+
+    def details(self) -> dict[str, str]:
+        (layers, rows, cols), grid = self.board.box, self.board.grid
+        size = f"{rows}x{cols}{f'x{layers}' * (layers > 1)}" if isinstance(grid, Squares) else grid.name.split()[0]
+        mirrors = any(motion.mirrors for motion in self.motions)
+        flips = any(piece.flip for piece in self.pieces)
+        return {
+            "Puzzle": f"{self.kind}, {self._number_of_pieces} piece{'s' * (self._number_of_pieces != '1')} on "
+            f"{plural(len(self.board.cells), 'cell')} ({size})",
+            "Optional": plural(len(self.optional), "cell") * bool(self.optional),
+            "Flipping": "off" * (not grid.solid and mirrors and not flips),
+        }
 
     @cached_property
     def spare_columns(self) -> frozenset[str]:

@@ -52,6 +52,18 @@ class Puzzle(ABC):
     def solution_columns(self) -> list[str]:
         """The names of the columns that hold a solution's placements."""
 
+    @abstractmethod
+    def pieces_of(self, values: Sequence[Any]) -> dict[str, int]:
+        """The placement of each piece by its name, from a solution's value in each column. -1 is no placement."""
+
+    @abstractmethod
+    def sizes(self) -> dict[str, str]:
+        """A few figures for a report's head."""
+
+    @abstractmethod
+    def details(self) -> dict[str, str]:
+        """For the foot of a report, which leaves out the empty ones."""
+
     @property
     def spare_columns(self) -> frozenset[str]:
         """Those of them that are null where a solution leaves the piece out."""

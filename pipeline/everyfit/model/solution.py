@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from everyfit.model.board import BoardPuzzle
+from everyfit.model.puzzle import Puzzle
 
 
 class Placed(NamedTuple):
@@ -25,10 +25,10 @@ class Placed(NamedTuple):
 
 @dataclass(frozen=True)
 class Arrangement:
-    """Pieces on a target's board: all of them, or for a hint some. Users get it as a `Solution`."""
+    """The placements that answer a target, or for a hint some. Users get it as a `Solution`."""
 
-    _puzzle: BoardPuzzle  # hidden from users
+    _puzzle: Puzzle  # hidden from users
     labels: dict[str, str | int]
     target_id: int = field(compare=False)
     solution_index: int = field(compare=False)
-    pieces: dict[str, Placed]  # by the name of the piece's column, without `piece_`
+    pieces: dict[str, Placed]  # by the name of the piece's column, without `piece_`; or by the option's number

@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from everyfit.model.board import BoardPuzzle, on_board
+from everyfit.model.board import BoardPuzzle
 from everyfit.model.puzzle import Category, Codes, Column, Puzzle
+from everyfit.model.solution import Placed
 
 Numbers = NDArray[Any]
 
@@ -57,6 +58,11 @@ def with_nulls(ids: Numbers) -> Any:
     return pa.Array.from_buffers(pa.int32(), len(ids), [_bits(ids >= 0), pa.py_buffer(np.ascontiguousarray(ids))])
 
 
+def as_lists(rows: Numbers) -> Any:
+    """From rows that are padded with -1."""
+    return lists(array(rows[rows >= 0]), (rows >= 0).sum(axis=1))
+
+
 def table(columns: Mapping[str, Any], nullable: Collection[str] = ()) -> Any:
     """Columns that cannot be null say so, which saves writing and reading a flag for each value."""
     arrays = {name: column if isinstance(column, pa.Array) else array(column) for name, column in columns.items()}
@@ -77,6 +83,7 @@ def solutions(
         for name, column in puzzle.label_columns(codes[some]).items()
     }
     columns = dict(zip(puzzle.solution_columns, pieces, strict=True))
+    columns |= {name: as_lists(rows) for name, rows in columns.items() if rows.ndim == 2}
     columns |= {name: with_nulls(columns[name]) for name in puzzle.spare_columns}
     keys = {"target_id": ids[some].repeat(repeats), **labels, "solution_index": indices}
     return table(keys | columns, nullable=puzzle.spare_columns)
@@ -120,7 +127,7 @@ def placements(puzzle: BoardPuzzle, form: Numbers, corner: Numbers, cells: Numbe
         "layer": layer,
         "row": row,
         "col": col,
-        "cells": lists(array(cells[cells >= 0]), (cells >= 0).sum(axis=1)),
+        "cells": as_lists(cells),
         "marks": lists(texts([mark for row in shown for mark in row]), list(map(len, shown))),
     }
     return table(columns, nullable=("rotation", "flipped"))
@@ -131,6 +138,31 @@ def options(spelt: Sequence[str]) -> Any:
     items = texts([word for option in spelt for word in option.split()])
     lengths = [len(option.split()) for option in spelt]
     return table({"placement_id": np.arange(len(spelt), dtype=np.int32), "items": lists(items, lengths)})
+
+
+def placed(row: Mapping[str, Any]) -> Placed:
+    """From a row of either table of placements."""
+    if "items" in row:
+        return Placed.option(row["placement_id"], row["items"])
+    cells, marks = tuple(row["cells"]), tuple(row["marks"])
+    return Placed(row["placement_id"], row["piece"], row["rotation"], row["flipped"], cells, marks)
+
+
+def ids_in(column: Any) -> Numbers:
+    """All the placements that a column of solutions names."""
+    ids = column.combine_chunks().flatten() if pa.types.is_list(column.type) else column.drop_null()
+    return np.asarray(ids.to_numpy())
+
+
+def spread(column: Any) -> tuple[Numbers, Numbers]:
+    """A column of solutions as [place in the list, row]: the ids, and whether there is one."""
+    if not pa.types.is_list(column.type):
+        return column.fill_null(0).to_numpy()[None].astype(np.int64), column.is_valid().to_numpy()[None]
+    lengths = np.diff(column.combine_chunks().offsets.to_numpy())
+    given = np.arange(max(1, int(lengths.max(initial=0)))) < lengths[:, None]
+    ids = np.zeros(given.shape, np.int64)
+    ids[given] = ids_in(column)
+    return ids.T, given.T
 
 
 def timings(task: int, worker: str, stages: Mapping[str, Sequence[float]]) -> Any:
@@ -163,11 +195,13 @@ def designs(pieces: Sequence[str], figures: Sequence[Sequence[int]]) -> Any:
 
 def empty(name: str, puzzle: Puzzle) -> Any:
     none, codes = np.zeros(0, np.int64), puzzle.no_codes
-    small = none.astype(np.int32)
+    small, rows = none.astype(np.int32), np.zeros((0, 1), np.int32)
+    board = puzzle if isinstance(puzzle, BoardPuzzle) else None
+    pieces = [small if board else rows] * len(puzzle.solution_columns)
     return {
-        "solutions": lambda: solutions(puzzle, none, codes, none, none, [small] * len(puzzle.solution_columns)),
+        "solutions": lambda: solutions(puzzle, none, codes, none, none, pieces),
         "targets": lambda: targets(puzzle, none, codes, none, None, None),
-        "placements": lambda: placements(on_board(puzzle), small, small, small.reshape(0, 1)),
+        "placements": lambda: placements(board, small, small, rows) if board else options([]),
         "timings": lambda: timings(0, "", {}),
         "designs": lambda: designs([], []),
     }[name]()

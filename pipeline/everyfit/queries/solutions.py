@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 
 from everyfit.engines.choose import find_one
-from everyfit.model.board import on_board
 from everyfit.model.solution import Arrangement
 from everyfit.problems.targets import Batch
 from everyfit.queries.listing import ListedRows, Listing
@@ -17,7 +16,7 @@ from everyfit.queries.solver import Solver
 class _Reader:
     def __init__(self, solver: Solver, holder: type[Arrangement] = Arrangement) -> None:
         self.holder = holder
-        self.puzzle, self.describe = on_board(solver.job.puzzle), cache(solver.compiled.describe)
+        self.puzzle, self.describe = solver.job.puzzle, cache(solver.compiled.describe)
 
     def solutions(self, batch: Batch, rows: ListedRows, first: int = 0) -> Iterator[Arrangement]:
         puzzle, targets = self.puzzle, np.arange(len(batch.ids)).repeat(rows.repeats)
@@ -25,11 +24,8 @@ class _Reader:
         for row in np.flatnonzero(rows.indices >= first):
             if targets[row] != last:
                 last, labels = targets[row], puzzle.labels(batch.codes[targets[row]])
-            pieces = {
-                name: self.describe(placement)
-                for (name, _), ids in zip(puzzle.columns, rows.columns, strict=True)
-                if (placement := int(ids[row])) >= 0
-            }
+            ids = puzzle.pieces_of([column[row] for column in rows.columns])
+            pieces = {name: self.describe(placement) for name, placement in ids.items()}
             yield self.holder(puzzle, dict(labels), int(batch.ids[last]), int(rows.indices[row]), pieces)
 
 

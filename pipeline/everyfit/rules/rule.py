@@ -1,15 +1,14 @@
-"""Whether rows of the solutions table answer their targets."""
+"""The rule that all pieces on a board keep."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
-import pyarrow as pa
 
 from everyfit.model.board import BoardPuzzle
-from everyfit.model.job import Options
-from everyfit.model.puzzle import Labels
+from everyfit.model.solution import Arrangement
 from everyfit.model.tables import Numbers
+from everyfit.rules.base import BaseRule
 from everyfit.rules.shapes import Shapes
 
 
@@ -20,17 +19,19 @@ def as_words(flags: Numbers) -> Numbers:
     return np.packbits(padded, axis=1).view(np.uint64)
 
 
-class Rule:
+class Rule(BaseRule):
     """That the pieces cover the board exactly once, but for optional cells. Each kind adds its own conditions.
 
     A piece that is left out has the id -1, for which tables by placement have a last row that covers nothing.
     """
 
     read_shapes: ClassVar[type[Shapes]] = Shapes
+    true_to = "in the piece's true shape"
 
     def __init__(self, puzzle: BoardPuzzle, placements: Sequence[dict[str, Any]]) -> None:
         shapes = self.read_shapes(puzzle, placements)
         self.puzzle, self.shapes = puzzle, shapes
+        self.size, self.wrong = len(shapes.looks), shapes.wrong
         self.index: dict[tuple[int, ...], int] = {point: at for at, point in enumerate(shapes.points)}
         covers = np.zeros((len(shapes.looks) + 1, len(self.index)), np.bool_)
         for row, look in zip(covers[:-1], shapes.looks, strict=True):
@@ -40,28 +41,18 @@ class Rule:
         self.owners = np.array([numbers.get(name, -1) for name in shapes.pieces] + [-1], np.int64)
         self.optional = as_words(np.isin([puzzle.board.cells], list(puzzle.optional)))
 
-    def allow(self, labels: Labels, placements: Sequence[int]) -> bool:
-        """Whether these placements, one for each piece, answer the target with these labels."""
-        if not self.knows(labels):
-            return False
-        painted = self.painted(pa.Table.from_pylist([{"target_id": 0, **labels}]))
-        rules = self.broken(list(np.array(placements)[:, None]), painted, np.zeros(1, np.int64))
-        return not any(broken.any() for _, broken in rules)
+    def symmetries(self) -> Iterator[tuple[list[int], Numbers]]:
+        return self.shapes.symmetries()
 
-    def knows(self, labels: Labels) -> bool:
-        """Whether these are a target's labels, spelt as the tables spell them."""
-        return True
-
-    def are_asked_for(self, targets: Any, options: Options) -> bool:
-        """Whether these rows of targets have the labels that the job gives to their ids."""
-        return True
+    def in_columns(self, solution: Arrangement) -> list[int]:
+        pieces = solution.pieces
+        return [pieces[name].placement_id if name in pieces else -1 for name, _ in self.puzzle.columns]
 
     def painted(self, targets: Any) -> Numbers:
         """For each row of targets a value for each cell: its ground's letter, or 1 if it stays open."""
         return np.zeros((len(targets), len(self.index)), np.uint8)
 
     def broken(self, pieces: list[Numbers], painted: Numbers, target: Numbers) -> Iterator[tuple[str, Numbers]]:
-        """Each rule, with the rows that break it. `target` is each row's row of `painted`."""
         puzzle = self.puzzle
         strangers, missing, overlaps = np.zeros((3, len(target)), np.bool_)
         covered = np.zeros((len(target), self.masks.shape[1]), np.uint64)

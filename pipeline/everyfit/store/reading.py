@@ -15,10 +15,9 @@ from everyfit.kinds.table import rule_for
 from everyfit.kinds.terrain.boardfile import board_text
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.model import tables
-from everyfit.model.board import on_board
 from everyfit.model.solution import Arrangement, Placed
 from everyfit.model.tables import Numbers
-from everyfit.rules.rule import Rule
+from everyfit.rules.base import BaseRule
 from everyfit.store.damage import MENDING, read_receipts
 from everyfit.store.parquet import open_parquet
 from everyfit.store.records import TABLES_OF, Part, read_record
@@ -33,7 +32,7 @@ class Stored:
     def __init__(self, path: Path) -> None:
         self.path, self.record = path, read_record(path)
         self.receipts, self.job = read_receipts(path, self.record), self.record.stated_job
-        self.puzzle, self.tables = on_board(self.job.puzzle), TABLES_OF[self.record.command]
+        self.puzzle, self.tables = self.job.puzzle, TABLES_OF[self.record.command]
         self._checked: set[tuple[str, int, int]] = set()
 
     def batches(self, table: str, ids: Numbers | None = None, columns: list[str] | None = None) -> Iterator[Any]:
@@ -105,23 +104,12 @@ class Stored:
         return np.intersect1d(chosen[0], chosen[-1]) if chosen else None
 
     @cached_property
-    def rules(self) -> Rule:
+    def rules(self) -> BaseRule:
         return rule_for(self.puzzle, [row for batch in self.batches("placements") for row in batch.to_pylist()])
 
     @cached_property
     def placed(self) -> list[Placed]:
-        rows = (row for batch in self.batches("placements") for row in batch.to_pylist())
-        return [
-            Placed(
-                row["placement_id"],
-                row["piece"],
-                row["rotation"],
-                row["flipped"],
-                tuple(row["cells"]),
-                tuple(row["marks"]),
-            )
-            for row in rows
-        ]
+        return [tables.placed(row) for batch in self.batches("placements") for row in batch.to_pylist()]
 
     def solution(self, row: Mapping[str, Any]) -> Arrangement:
         puzzle = self.puzzle
@@ -130,11 +118,8 @@ class Stored:
                 name: row[name].item() if isinstance(row[name], np.generic) else row[name]
                 for name in puzzle.label_names
             }
-            ids = {
-                name: int(row[column])
-                for (name, _), column in zip(puzzle.columns, puzzle.solution_columns, strict=True)
-                if not (column in puzzle.spare_columns and _is_null(row[column]))
-            }
+            left_out = {name for name in puzzle.spare_columns if _is_null(row[name])}
+            ids = puzzle.pieces_of([-1 if name in left_out else row[name] for name in puzzle.solution_columns])
             if not all(0 <= each < len(self.placed) for each in ids.values()):
                 raise IndexError("it names a placement that this run does not have")
             pieces = {name: self.placed[each] for name, each in ids.items()}

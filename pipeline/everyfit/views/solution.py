@@ -7,7 +7,8 @@ from pathlib import Path
 
 from everyfit.arguments import checked
 from everyfit.documents import choose
-from everyfit.kinds.table import painter_for
+from everyfit.kinds.table import painter_for, printer_for
+from everyfit.model.board import BoardPuzzle
 from everyfit.model.solution import Arrangement
 from everyfit.views.saving import check_ending, save
 
@@ -25,9 +26,14 @@ class Solution(Arrangement):
     def __hash__(self) -> int:
         return hash((*self.labels.values(), *(placed.placement_id for placed in self.pieces.values())))
 
+    @property
+    def options(self) -> list[int]:
+        """The ids of its placements, rising. In a `cover` puzzle those are the numbers of its options."""
+        return sorted(placed.placement_id for placed in self.pieces.values())
+
     def grid(self) -> str:
         """The plain layout, with its heading."""
-        return painter_for(self._puzzle).plain(self)
+        return printer_for(self._puzzle).plain(self)
 
     @checked
     def svg(self, path: str | os.PathLike[str] | None = None) -> str:
@@ -39,11 +45,11 @@ class Solution(Arrangement):
             save(picture, Path(path).expanduser())
         return picture
 
-    def _repr_svg_(self) -> str:
-        return self.svg()
+    def _repr_svg_(self) -> str | None:
+        return self.svg() if isinstance(self._puzzle, BoardPuzzle) else None
 
     def __str__(self) -> str:
-        return painter_for(self._puzzle).in_colour(self) if self._coloured else self.grid()
+        return printer_for(self._puzzle).in_colour(self) if self._coloured else self.grid()
 
     __repr__ = __str__
 

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import msgspec
 import numpy as np
@@ -58,6 +58,20 @@ class Cover(Puzzle):
     @property
     def solution_columns(self) -> list[str]:
         return ["options"]
+
+    def pieces_of(self, values: Sequence[Any]) -> dict[str, int]:
+        return {str(number): number for number in map(int, values[0]) if number != -1}
+
+    def sizes(self) -> dict[str, str]:
+        return {"Items": f"{len(self.items):,}", "Options": f"{len(self.options):,}"}
+
+    def details(self) -> dict[str, str]:
+        primary, dropped = sum(item.primary for item in self.items), int((~self.kept).sum())
+        return {
+            "Puzzle": f"{self.kind}, {plural(len(self.options), 'option')} on {primary:,} primary and "
+            f"{len(self.items) - primary:,} secondary items",
+            "Dropped": f"{plural(dropped, 'option')} with no primary item" * bool(dropped),
+        }
 
     @cached_property
     def uses(self) -> NDArray[np.intp]:

@@ -3,7 +3,6 @@
 import math
 
 from everyfit.errors import plural
-from everyfit.grids.square import Squares
 from everyfit.store.reading import Stored
 from everyfit.views.report.counts import Counts
 from everyfit.views.report.designs import Designs
@@ -24,17 +23,6 @@ def seconds(time: float) -> str:
 
 def _filtered(run: Stored) -> bool:
     return run.job.options.solvable or run.job.options.exactly is not None
-
-
-def _pieces(run: Stored) -> str:
-    """As many as the counts and the board's area allow."""
-    pieces, room = run.puzzle.pieces, len(run.puzzle.board.cells)
-    fewest = most = sum(piece.fewest for piece in pieces)
-    room -= sum(piece.fewest * len(piece.form) for piece in pieces)
-    for area, spare in sorted((len(piece.form), piece.spare) for piece in pieces):
-        more = min(spare, max(0, room) // area)
-        most, room = most + more, room - more * area
-    return f"{fewest:,}" if fewest == most else f"at most {most:,}"
 
 
 def examined(run: Stored, counts: Counts) -> int | None:
@@ -69,8 +57,7 @@ def run_figures(run: Stored, counts: Counts, solutions: int) -> list[tuple[str, 
             median = counts.median
             figures.append(("Median, if solvable", f"{'≥ ' * (median == options.limit)}{median:,}"))
     else:
-        figures.append(("Pieces", _pieces(run)))
-        figures.append(("Cells", f"{len(run.puzzle.board.cells):,}"))
+        figures += run.puzzle.sizes().items()
     return figures
 
 
@@ -109,15 +96,8 @@ def cautions(run: Stored, counts: Counts | None) -> list[str]:
 
 def details(run: Stored) -> dict[str, str]:
     record, options = run.record, run.job.options
-    (layers, rows, cols), grid = run.puzzle.board.box, run.puzzle.board.grid
-    size = f"{rows}x{cols}{f'x{layers}' * (layers > 1)}" if isinstance(grid, Squares) else grid.name.split()[0]
-    mirrors = any(motion.mirrors for motion in run.puzzle.motions)
-    flips = any(piece.flip for piece in run.puzzle.pieces)
     known = {
-        "Puzzle": f"{run.puzzle.kind}, {_pieces(run)} piece{'s' * (_pieces(run) != '1')} on "
-        f"{plural(len(run.puzzle.board.cells), 'cell')} ({size})",
-        "Optional": plural(len(run.puzzle.optional), "cell") * bool(run.puzzle.optional),
-        "Flipping": "off" * (not grid.solid and mirrors and not flips),
+        **run.puzzle.details(),
         "Where": "; ".join(f"{name} = {', '.join(labels)}" for name, labels in options.where.items()),
         "Boards": "all of them"
         if options.all_boards

@@ -9,6 +9,7 @@ from everyfit.kinds.table import painter_for
 from everyfit.looks.layout import PictureLayout
 from everyfit.looks.painter import opening
 from everyfit.looks.text import fitted
+from everyfit.model.board import on_board
 from everyfit.model.tables import Numbers
 from everyfit.store.reading import Stored
 from everyfit.views.report.scan import TablePass
@@ -27,7 +28,7 @@ class PieceMap(NamedTuple):
 
 class PieceMaps:
     def __init__(self, run: Stored, scan: TablePass) -> None:
-        puzzle = run.puzzle
+        puzzle = on_board(run.puzzle)
         self._layout = PictureLayout(puzzle.board, SIZE)
         self._cells = np.array(list(map(self._layout.rough, puzzle.board.cells)))
         self.wide = self._layout.width > 10 * SIZE

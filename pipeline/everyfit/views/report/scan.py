@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from everyfit.model.solution import Arrangement
-from everyfit.model.tables import Numbers
+from everyfit.model.tables import Numbers, ids_in
 from everyfit.progress import measured
 from everyfit.store.reading import Stored
 
@@ -25,8 +25,8 @@ class TablePass:
         positions = np.unique(np.linspace(0, max(0, total - 1), spaced).astype(np.int64))
         with measured(lambda: self.solutions / max(1, total)):
             for rows in run.batches("solutions"):
-                for name, _ in run.puzzle.columns:
-                    self.uses += np.bincount(rows[f"piece_{name}"].drop_null().to_numpy(), minlength=len(self.uses))
+                for name in run.puzzle.solution_columns:
+                    self.uses += np.bincount(ids_in(rows[name]), minlength=len(self.uses))
                 firsts = np.flatnonzero(rows["solution_index"].to_numpy() == 0)
                 here = positions - self.solutions
                 wanted = np.union1d(

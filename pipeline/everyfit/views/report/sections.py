@@ -7,6 +7,7 @@ import numpy as np
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.kinds.table import painter_for
 from everyfit.kinds.terrain.puzzle import Terrain
+from everyfit.model.board import BoardPuzzle, on_board
 from everyfit.model.solution import Arrangement
 from everyfit.store.reading import Stored
 from everyfit.views.report import charts, facts, pictures
@@ -19,6 +20,7 @@ from everyfit.views.report.spread import bars
 from everyfit.views.report.timings import read_timings
 
 SAMPLES = 6  # solutions shown of a lone target
+COMMONEST = 25  # options
 PHONE_COLUMNS = 16
 
 
@@ -30,8 +32,10 @@ class Sections:
         self.explorer: dict[str, Any] | None = None  # for the page's script
         if run.record.command == "design":
             self._designs()
-        else:
+        elif isinstance(run.puzzle, BoardPuzzle):
             self._solutions()
+        else:
+            self._options()
         if (timings := read_timings(run)).stages:
             self.shown["timings"], self.charts["workers"] = timings, charts.worker_times(timings)
 
@@ -41,7 +45,7 @@ class Sections:
             figures=facts.design_figures(run, designs),
             cautions=facts.cautions(run, None),
             designs=designs,
-            pool=pool_pictures(run.puzzle),
+            pool=pool_pictures(on_board(run.puzzle)),
         )
         if designs.best:
             self._spread(designs.spread, f"{self.noun}s solved", "set")
@@ -65,6 +69,24 @@ class Sections:
         )
         if several and counts.solvable:
             self._spread({value: n for value, n in counts.spread.items() if value}, "solutions", self.noun)
+
+    def _options(self) -> None:
+        run, counts = self.run, read_counts(self.run)
+        scan = TablePass(run, np.zeros(0, np.int64), SAMPLES)
+        self.shown.update(
+            figures=facts.run_figures(run, counts, scan.solutions), cautions=facts.cautions(run, counts), counts=counts
+        )
+        if scan.solutions:
+            self.shown["chosen"] = {
+                "samples": list(scan.kept()),
+                "commonest": [
+                    (run.placed[at], scan.uses[at] / scan.solutions)
+                    for at in np.argsort(-scan.uses, kind="stable")[:COMMONEST]
+                    if scan.uses[at]
+                ],
+                "always": int((scan.uses == scan.solutions).sum()),
+                "never": int((scan.uses == 0).sum()),
+            }
 
     def _spread(self, spread: dict[int, int], across: str, noun: str) -> None:
         found = bars(spread, self.run.job.options.limit)
@@ -97,7 +119,7 @@ class Sections:
         targets = [target for listed in examples.values() for target in listed]
         scan = TablePass(run, np.array([target.id for target in targets], np.int64), 0)
         bare = [Arrangement(run.puzzle, target.labels, target.id, 0, {}) for target in examples["No solution"]]
-        drawn = pictures.gallery(run.puzzle, [*scan.kept(), *bare])
+        drawn = pictures.gallery(on_board(run.puzzle), [*scan.kept(), *bare])
         share, total = facts.solvable_share(run, counts), facts.examined(run, counts)
         self.shown.update(
             examples=examples,
@@ -112,5 +134,5 @@ class Sections:
         run = self.run
         scan = TablePass(run, np.zeros(0, np.int64), SAMPLES)
         bare = [Arrangement(run.puzzle, target.labels, target.id, 0, {}) for target in counts.unsolvable]
-        self.shown["samples"] = pictures.gallery(run.puzzle, [*scan.kept(), *bare])
+        self.shown["samples"] = pictures.gallery(on_board(run.puzzle), [*scan.kept(), *bare])
         return scan
