@@ -14,7 +14,7 @@ row never looks starved; and the key, which has a bit for each row that is cover
 from typing import NamedTuple
 
 from everyfit_kernels.bitboard import lowest, part, prefetch, rest, scramble, size, without_lowest
-from everyfit_kernels.jit import Ints, Words, kernel, step
+from everyfit_kernels.jit import Ints, Words, kernel, step, view
 from everyfit_kernels.lanes import LANES, before, every, only, read, sizes, summed, write
 from everyfit_kernels.memo import WORTH, add, home, is_zero, recall, remember, subtract
 from everyfit_kernels.sheet import (
@@ -36,23 +36,30 @@ from everyfit_kernels.walk import FINISHED, FULL, NODES, OVERFLOW, PAUSED, START
 # A frame for each depth stands at the start of the arena.
 SHEET, STATE, NEXT, LAST = range(4)  # places in the arena: its sheet (0 for the first), its state, its moves to try
 ROW, OPEN, PURE = range(4, 7)  # the row that it branches on; its exact rows; whether its key says all about it
-BEGAN, HOME, USUAL = range(7, 10)  # the work before it; its place in the memo or -1; the usual work at its depth
+BEGAN, KEEP = range(7, 9)  # the work before it; whether its count is to go in the memo
+USUAL, CREDIT = range(9, 11)  # of its depth: the usual work; the memo's gain, or below 0 the visits until its next try
+SAVED, DEEPEST = range(11, 13)  # in the first frame only: the work that the memo saved; the depths reached so far
 FRAME = 2 * LANES
-CREDIT = 10  # what the memo has gained at its depth; below 0, the visits until it is tried again
-SAVED, DEEPEST = range(11, 13)  # in the first frame: the work that the memo saved; the depths that have a USUAL
+FIRST_ENTRY, FIRST_COUNTED, END_ENTRY, EXACT_ROWS = range(4)  # the columns of `RowRules.first`
+LOWER, UPPER, MOST_USES = range(3)  # those of `RowRules.bounds`; the last is of one placement
 STOP = -1  # the move that ends a solution
-LOOKUP, TRIAL, REST = 2, 1 << 12, 1 << 15  # the work of asking the memo, its first credit, and its pause
 SMOOTHING = 4  # USUAL is 2**this times a running mean
+LOOKUP, TRIAL, PAUSE = (
+    2,
+    1 << 12,
+    1 << 15,
+)  # the work of asking the memo, its first credit, and the visits between tries
+DEAR = 128  # work, beside which asking the memo costs nothing
 
 
 class RowRules(NamedTuple):
     """The rows are the exact ones, the counted ones, those that are covered at most once, and one that all have."""
 
     sheet: Words  # of all placements
-    first: Ints  # [placement] its first entry, its first counted one, its end, and its number of exact rows
+    first: Ints  # [placement] where its entries lie; the counted ones come last
     rows: Ints  # [entry]
     effects: Ints  # [entry] the row whose placements it rules out, or for a counted row its uses
-    bounds: Words  # [counter] lower, upper, and the most uses of one placement
+    bounds: Words  # [counter]
     root: Words  # the first state
     exact: int
     all_rows: int
@@ -63,6 +70,23 @@ class RowRules(NamedTuple):
     condense_from: int  # the same for making a smaller sheet
 
 
+@view
+def _key(rules: RowRules, sheet: Words, state: Words) -> Words:
+    key: Words = part(state, 2 * sheet[STRIDE], rules.marks + len(rules.bounds))
+    return key
+
+
+@step
+def _state_words(rules: RowRules, sheet: Words) -> int:
+    return int(2 * sheet[STRIDE] + padded(rules.marks + len(rules.bounds)))
+
+
+@view
+def _sheet(rules: RowRules, arena: Words, frame: Words) -> Words:
+    sheet: Words = rest(arena, frame[SHEET]) if frame[SHEET] else rules.sheet
+    return sheet
+
+
 @step
 def _move(rules: RowRules, sheet: Words, state: Words, child: Words, placement: int, row: int) -> bool:
     """Write the live and made placements after a move on a row. False if that would pass an upper bound."""
@@ -70,11 +94,11 @@ def _move(rules: RowRules, sheet: Words, state: Words, child: Words, placement: 
     uses, bit = 2 * stride + rules.marks - rules.exact, 1 << (placement & 63)
     for word in range(0, stride, LANES):
         gone, lane = every(0), (placement >> 6) - word
-        for entry in range(own[0], own[1]):
+        for entry in range(own[FIRST_ENTRY], own[FIRST_COUNTED]):
             gone = gone | read(sheet, bitset(sheet, rules.effects[entry]) + word)
-        for entry in range(own[1], own[2]):
+        for entry in range(own[FIRST_COUNTED], own[END_ENTRY]):
             counted = rules.rows[entry]
-            spare = rules.bounds[counted - rules.exact, 1] - state[uses + counted] - rules.effects[entry]
+            spare = rules.bounds[counted - rules.exact, UPPER] - state[uses + counted] - rules.effects[entry]
             gone, fits = gone | read(sheet, bitset(sheet, counted) + word) & every(-(spare == 0)), fits & (spare >= 0)
         if row >= rules.exact:
             gone = gone | read(sheet, bitset(sheet, row) + word) & (before(lane) | only(lane, bit | bit - 1))
@@ -87,11 +111,11 @@ def _move(rules: RowRules, sheet: Words, state: Words, child: Words, placement: 
 @step
 def _mark(rules: RowRules, key: Words, child: Words, placement: int) -> None:
     own = rules.first[placement]
-    for word in range(rules.marks + len(rules.bounds)):
+    for word in range(len(key)):
         child[word] = key[word]
-    for entry in range(own[0], own[1]):
+    for entry in range(own[FIRST_ENTRY], own[FIRST_COUNTED]):
         child[rules.rows[entry] >> 6] |= 1 << (rules.rows[entry] & 63)
-    for entry in range(own[1], own[2]):
+    for entry in range(own[FIRST_COUNTED], own[END_ENTRY]):
         child[rules.marks + rules.rows[entry] - rules.exact] += rules.effects[entry]
 
 
@@ -101,9 +125,12 @@ def _choose(rules: RowRules, sheet: Words, state: Words) -> int:
     row, fewest = scarcest(sheet, state)
     row = rules.all_rows - 1 if fewest == NONE else row
     for counter in range(len(rules.bounds)):
-        short = rules.bounds[counter, 0] - state[2 * sheet[STRIDE] + rules.marks + counter]
+        short = rules.bounds[counter, LOWER] - state[2 * sheet[STRIDE] + rules.marks + counter]
         if short > 0:
-            ways, start = 1 - (short if rules.bounds[counter, 2] == 1 else 1), bitset(sheet, rules.exact + counter)
+            ways, start = (
+                1 - (short if rules.bounds[counter, MOST_USES] == 1 else 1),
+                bitset(sheet, rules.exact + counter),
+            )
             for word in range(sheet[WORDS]):
                 ways += size(sheet[start + word] & state[word])
             row, fewest = rules.exact + counter if ways < fewest else row, min(ways, fewest)
@@ -135,31 +162,116 @@ def _list_moves(rules: RowRules, sheet: Words, state: Words, row: int, moves: Wo
 
 
 @step
-def _condense_if_it_pays(rules: RowRules, sheet: Words, arena: Words, frame: Words) -> bool:
+def _condense_if_it_pays(rules: RowRules, sheet: Words, arena: Words, frame: Words) -> None:
     """Put a smaller sheet after the frame's state, and the state on that sheet after it."""
-    state, keys, cost = (
-        rest(arena, frame[STATE]),
-        len(rules.root) - 2 * rules.sheet[STRIDE],
-        sheet[WORDS] * sheet[BLOCKS],
-    )
-    live, at = every(0), frame[STATE] + 2 * sheet[STRIDE] + keys
+    state, at, live = rest(arena, frame[STATE]), frame[STATE] + _state_words(rules, sheet), every(0)
     for word in range(0, sheet[STRIDE], LANES):
         live = live + sizes(read(state, word))
-    new, placements = rest(arena, at), summed(live)
+    new, placements, cost = rest(arena, at), summed(live), sheet[WORDS] * sheet[BLOCKS]
     lay_out(new, placements, frame[OPEN], rules.all_rows)
     saving, squeezed = cost - new[WORDS] * new[BLOCKS], sheet[WORDS] * (frame[OPEN] + rules.all_rows - rules.exact)
     pays = 2 * saving >= cost and (frame[USUAL] >> SMOOTHING) * saving * LANES > rules.condense_from * squeezed
-    if not pays or at + new[END] + rules.room > len(arena) - len(arena) // 4:
-        return False
-    key, after = rest(state, 2 * sheet[STRIDE]), rest(new, new[END])
+    if not pays or at + new[END] + rules.room > len(arena) // 2:  # the other half is for the frames to come
+        return
+    key, after = _key(rules, sheet, state), rest(new, new[END])
     condense(sheet, new, state, key, rules.exact, rules.all_rows, after)
     for word in range(new[STRIDE]):
         more = placements - 64 * word
         after[word] = after[new[STRIDE] + word] = -1 if more >= 64 else (1 << max(more, 0)) - 1
-    for word in range(keys):
+    for word in range(len(key)):
         after[2 * new[STRIDE] + word] = key[word]
     frame[SHEET], frame[STATE] = at, at + new[END]
+
+
+@step
+def _asks_memo(frame: Words) -> bool:
+    """Small subtrees are looked up only while that pays, and now and then to see whether it has begun to."""
+    credit = frame[CREDIT]
+    frame[CREDIT] = TRIAL if credit == -1 else credit + 1 if credit < 0 else credit if credit >= LOOKUP else -PAUSE
+    return bool(frame[CREDIT] > 0 or frame[USUAL] >> SMOOTHING > DEAR)
+
+
+@step
+def _home(memo: Words, key: Words) -> int:
+    mixed = 0
+    for word in range(len(key)):
+        mixed = scramble(key[word], mixed)
+    return home(memo, mixed)
+
+
+@step
+def _consult(memo: Words, pair: int, key: Words, walk: Walk, depth: int) -> bool:
+    """Skip the frame's moves if the memo has their count, or else arrange to keep it. False if it is too large."""
+    arena, count = walk.stack[0], walk.before[-1]
+    frame, worth = rest(arena, depth * FRAME), recall(memo, pair, key, count)
+    frame[CREDIT] = min(frame[CREDIT] + worth - LOOKUP, PAUSE) if frame[CREDIT] > 0 else frame[CREDIT]
+    if worth and (not len(walk.found) or is_zero(count)):  # a listing can skip only what has no solution
+        frame[NEXT], arena[SAVED] = frame[LAST], arena[SAVED] + worth
+        return add(walk.total, count)
+    frame[KEEP] = 1
+    for digit in range(len(count)):
+        walk.before[depth, digit] = walk.total[digit]
     return True
+
+
+@step
+def _enter(rules: RowRules, memo: Words, walk: Walk, depth: int, nodes: int) -> bool:
+    """Choose the row of a new frame, and below the starts list its moves. False if the count is too large."""
+    arena, is_free = walk.stack[0], depth >= walk.starts.shape[1]
+    frame = rest(arena, depth * FRAME)
+    if depth == arena[DEEPEST]:  # until more is known, a state is taken to be dear
+        frame[USUAL], frame[CREDIT], arena[DEEPEST] = DEAR << SMOOTHING, TRIAL, depth + 1
+    sheet, usual = _sheet(rules, arena, frame), frame[USUAL] >> SMOOTHING
+    if is_free and depth + 1 < walk.stop and usual > rules.condense_from and sheet[WORDS] * sheet[BLOCKS] > 1:
+        _condense_if_it_pays(rules, sheet, arena, frame)
+        sheet = _sheet(rules, arena, frame)
+    state, first, pair = rest(arena, frame[STATE]), frame[STATE] + _state_words(rules, sheet), -1
+    if is_free and len(memo) and frame[PURE] and usual >= rules.memo_from and _asks_memo(frame):
+        pair = _home(memo, _key(rules, sheet, state))
+        prefetch(memo, pair, 0)
+    # A move does the same on any exact row, so a start need not know which one it was found on.
+    any_exact_row = not is_free and frame[OPEN] > 0 and not len(rules.bounds)
+    row = frame[ROW] = 0 if any_exact_row else _choose(rules, sheet, state)
+    last, arena[first] = first + (row == rules.all_rows - 1), STOP
+    if is_free and row >= 0:
+        last += _list_moves(rules, sheet, state, row, rest(arena, last))
+    frame[NEXT], frame[LAST], frame[BEGAN], frame[KEEP] = first, last, nodes + arena[SAVED], 0
+    return pair < 0 or last <= first + 1 or _consult(memo, pair, _key(rules, sheet, state), walk, depth)
+
+
+@step
+def _leave(rules: RowRules, memo: Words, walk: Walk, depth: int, nodes: int) -> None:
+    arena, count = walk.stack[0], walk.before[-1]
+    frame = rest(arena, depth * FRAME)
+    work = min(nodes + arena[SAVED] - frame[BEGAN], WORTH)
+    frame[USUAL] += work - (frame[USUAL] >> SMOOTHING)
+    if frame[KEEP] and len(memo):
+        key = _key(rules, _sheet(rules, arena, frame), rest(arena, frame[STATE]))
+        subtract(walk.total, walk.before[depth], count)
+        remember(memo, _home(memo, key), key, count, work)
+        walk.cursor[STORED] += 1
+
+
+@step
+def _descend(rules: RowRules, arena: Words, frame: Words, move: int) -> None:
+    """Make a move into the next frame."""
+    sheet, below, at = _sheet(rules, arena, frame), rest(frame, FRAME), padded(frame[LAST])
+    state, child, placement = rest(arena, frame[STATE]), rest(arena, at), sheet[sheet[IDS] + move]
+    _move(rules, sheet, state, child, move, frame[ROW])
+    _mark(rules, _key(rules, sheet, state), _key(rules, sheet, child), placement)
+    below[SHEET], below[STATE], below[OPEN] = frame[SHEET], at, frame[OPEN] - rules.first[placement, EXACT_ROWS]
+    below[PURE] = frame[PURE] and frame[ROW] < rules.exact
+
+
+@step
+def _begin(rules: RowRules, walk: Walk) -> bool:
+    """Set up the first frame. False if there is nothing to walk."""
+    arena, at = walk.stack[0], len(walk.path) * FRAME
+    for word in range(len(rules.root)):
+        arena[at + word] = rules.root[word]
+    arena[SHEET], arena[STATE], arena[OPEN], arena[PURE] = 0, at, rules.open_rows, 1
+    arena[SAVED], arena[DEEPEST], walk.cursor[STARTED] = 0, 0, walk.starts.shape[1] == 0
+    return len(walk.starts) > 0 and not starves(rules.sheet, rest(rules.root, rules.sheet[STRIDE]))
 
 
 @step
@@ -171,22 +283,6 @@ def _shared_moves(walk: Walk) -> int:
     return depth
 
 
-@step
-def _asks_memo(frame: Words) -> bool:
-    """Small subtrees are looked up only while that pays, and now and then to see whether it has begun to."""
-    credit = frame[CREDIT]
-    frame[CREDIT] = TRIAL if credit == -1 else credit + 1 if credit < 0 else credit if credit >= LOOKUP else -REST
-    return bool(frame[CREDIT] > 0 or frame[USUAL] >> SMOOTHING > 128)
-
-
-@step
-def _home(memo: Words, key: Words) -> int:
-    mixed = 0
-    for word in range(len(key)):
-        mixed = scramble(key[word], mixed)
-    return home(memo, mixed)
-
-
 @kernel
 def fewest(rules: RowRules, memo: Words, walk: Walk, budget: int) -> int:
     """Walk on for `budget` nodes. Above the floor, moves are those of the starts, on the first sheet.
@@ -194,75 +290,33 @@ def fewest(rules: RowRules, memo: Words, walk: Walk, budget: int) -> int:
     How much work a state takes is learnt depth by depth. That decides where the memo is asked and where a
     sheet is condensed, neither of which changes what is found or its order.
     """
-    arena, cursor, floor, count = walk.stack[0], walk.cursor, walk.starts.shape[1], walk.before[-1]
-    depth, nodes, status = cursor[TOP] - 1, cursor[NODES], PAUSED
-    end, keys, key_words = nodes + budget, len(rules.root) - 2 * rules.sheet[STRIDE], rules.marks + len(rules.bounds)
-    entering = depth < 0
-    if entering:
-        depth, at = 0, len(walk.path) * FRAME
-        for word in range(len(rules.root)):
-            arena[at + word] = rules.root[word]
-        arena[SHEET], arena[STATE], arena[OPEN], arena[PURE] = 0, at, rules.open_rows, 1
-        arena[SAVED], arena[DEEPEST] = 0, 0
-        if not len(walk.starts) or starves(rules.sheet, rest(rules.root, rules.sheet[STRIDE])):
-            return FINISHED
-        cursor[STARTED] = floor == 0
+    arena, cursor, floor = walk.stack[0], walk.cursor, walk.starts.shape[1]
+    depth, nodes, status = max(cursor[TOP] - 1, 0), cursor[NODES], PAUSED
+    end, entering = nodes + budget, cursor[TOP] == 0
+    if entering and not _begin(rules, walk):
+        return FINISHED
     while entering or nodes < end:
         frame = rest(arena, depth * FRAME)
-        sheet = rest(arena, frame[SHEET]) if frame[SHEET] else rules.sheet
         if entering:
-            entering = False
             if frame[STATE] + rules.room > len(arena):
                 return FULL
-            if depth == arena[DEEPEST]:
-                frame[USUAL], frame[CREDIT], arena[DEEPEST] = 16 * rules.condense_from << SMOOTHING, TRIAL, depth + 1
-            usual = frame[USUAL] >> SMOOTHING
-            if floor <= depth < walk.stop - 1 and usual > rules.condense_from and sheet[WORDS] * sheet[BLOCKS] > 1:
-                sheet = rest(arena, frame[SHEET]) if _condense_if_it_pays(rules, sheet, arena, frame) else sheet
-            state, first = rest(arena, frame[STATE]), frame[STATE] + 2 * sheet[STRIDE] + keys
-            key, pair = part(state, 2 * sheet[STRIDE], key_words), -1
-            if len(memo) and frame[PURE] and usual >= rules.memo_from and depth >= floor and _asks_memo(frame):
-                pair = _home(memo, key)
-                prefetch(memo, pair, 0)
-            plain = depth < floor and frame[OPEN] > 0 and not len(rules.bounds)
-            row = frame[ROW] = 0 if plain else _choose(rules, sheet, state)
-            last, arena[first] = first + (row == rules.all_rows - 1), STOP
-            if depth >= floor and row >= 0:
-                last += _list_moves(rules, sheet, state, row, rest(arena, last))
-            frame[NEXT], frame[LAST], frame[BEGAN], frame[HOME] = first, last, nodes + arena[SAVED], -1
-            if pair >= 0 and last > first + 1:
-                worth = recall(memo, pair, key, count)
-                frame[CREDIT] = min(frame[CREDIT] + worth - LOOKUP, REST) if frame[CREDIT] > 0 else frame[CREDIT]
-                if worth and (not len(walk.found) or is_zero(count)):  # a listing can skip only what has no solution
-                    frame[NEXT], arena[SAVED] = last, arena[SAVED] + worth
-                    if not add(walk.total, count):
-                        return OVERFLOW
-                else:
-                    frame[HOME] = pair
-                    for digit in range(len(count)):
-                        walk.before[depth, digit] = walk.total[digit]
-        state = rest(arena, frame[STATE])
+            if not _enter(rules, memo, walk, depth, nodes):
+                return OVERFLOW
+            entering = False
         if depth < floor:
             if cursor[STARTED] == len(walk.starts):
                 status = FINISHED
                 break
-            if frame[NEXT] < 0 and _shared_moves(walk) < depth:
+            if frame[NEXT] < 0 and _shared_moves(walk) < depth:  # it has served a start, and the next parts earlier
                 depth = _shared_moves(walk)
                 continue
             move, frame[NEXT] = walk.starts[cursor[STARTED], depth], -1
             cursor[STARTED] += move == STOP or depth + 1 == floor
         elif frame[NEXT] < frame[LAST]:
-            move = arena[frame[NEXT]]
-            frame[NEXT] += 1
+            move, frame[NEXT] = arena[frame[NEXT]], frame[NEXT] + 1
             nodes += move != STOP
         else:
-            work = min(nodes + arena[SAVED] - frame[BEGAN], WORTH)
-            frame[USUAL] += work - (frame[USUAL] >> SMOOTHING)
-            if frame[HOME] >= 0 and len(memo):
-                key = part(state, 2 * sheet[STRIDE], key_words)
-                subtract(walk.total, walk.before[depth], count)
-                remember(memo, _home(memo, key), key, count, work)
-                cursor[STORED] += 1
+            _leave(rules, memo, walk, depth, nodes)
             if depth == 0:
                 status = FINISHED
                 break
@@ -272,16 +326,12 @@ def fewest(rules: RowRules, memo: Words, walk: Walk, budget: int) -> int:
             if report(walk, depth):
                 break
             continue
-        placement = walk.path[depth + 1] = sheet[sheet[IDS] + move]
-        if depth + 1 == walk.stop:
-            if not is_whole(walk) and report(walk, depth + 1):
-                break
-            continue
-        row, below, at = frame[ROW], rest(frame, FRAME), padded(frame[LAST])
-        _move(rules, sheet, state, rest(arena, at), move, row)
-        _mark(rules, rest(state, 2 * sheet[STRIDE]), rest(arena, at + 2 * sheet[STRIDE]), placement)
-        below[SHEET], below[STATE], below[OPEN] = frame[SHEET], at, frame[OPEN] - rules.first[placement, 3]
-        below[PURE] = frame[PURE] and row < rules.exact
-        depth, entering = depth + 1, True
+        sheet = _sheet(rules, arena, frame)
+        walk.path[depth + 1] = sheet[sheet[IDS] + move]
+        if depth + 1 < walk.stop:
+            _descend(rules, arena, frame, move)
+            depth, entering = depth + 1, True
+        elif not is_whole(walk) and report(walk, depth + 1):
+            break
     cursor[TOP], cursor[NODES] = depth + 1, nodes
     return status

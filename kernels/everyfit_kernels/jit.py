@@ -34,3 +34,8 @@ def kernel(function: Function) -> Function:
 def step(function: Function) -> Function:
     """Compile a function that only kernels call, and that is inlined into them."""
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_FLAGS)(function))
+
+
+def view(function: Function) -> Function:
+    """A step that returns a part of an array. With no reference counts, numba takes that only in its caller's text."""
+    return cast(Function, numba.njit(inline="always", **_FLAGS)(function))

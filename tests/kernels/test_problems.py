@@ -118,3 +118,33 @@ def test_smaller_sheets_change_no_path(monkeypatch):
     assert (sheets[0].any(), sheets[1].any()) == (True, False)
     assert [walk.total[0] for walk in walks] == [14_200] * 2
     assert np.array_equal(*(walk.found[:14_200] for walk in walks))
+
+
+def large(chance):
+    """Hundreds of options, with bounds and colours: too many for the slow solver, and enough for several words."""
+    cells, counted, coloured = chance.randint(12, 18), chance.choice([0, 2]), chance.choice([0, 5])
+    bounds = [(1, 1)] * cells + [(chance.randint(0, 1), 3) for _ in range(counted)] + [(0, 1)] * coloured
+    options = []
+    for _ in range(chance.randint(130, 260)):
+        first = chance.randrange(cells)
+        plain = sorted({(first + chance.randrange(8)) % cells for _ in range(5)})
+        plain += [cells + at for at in range(counted) if chance.random() < 0.3]
+        shared = [(cells + counted + at, chance.randint(0, 5)) for at in range(coloured) if chance.random() < 0.2]
+        options.append([(item, 0) for item in plain] + shared)
+    return cells, bounds, options
+
+
+@settings(max_examples=10)
+@given(seed=cases.SEEDS)
+def test_sheets_and_the_memo_change_no_row_of_a_larger_problem(seed):
+    cells, bounds, options = large(Random(seed))
+    problem = make(cells, bounds, options)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("everyfit.engines.tree.SLICE", 5000)
+        engine = engines_for(problem)[0]
+        found, count = listed(engine), engine.count(Span(0, 1), Meter()).solutions
+        for name in "CONDENSE_FROM", "MEMO_FROM":
+            patch.setattr(f"everyfit.engines.rules.{name}", 10**9)
+        assert listed(engines_for(problem)[0]) == found
+    assert len(set(found)) == len(found) == count
+    assert all(naive.exact_covers(bounds, [options[at] for at in row]) == [(*range(len(row)),)] for row in found[:20])

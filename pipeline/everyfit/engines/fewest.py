@@ -28,7 +28,7 @@ class FewestTree(RememberingTree):
         # Measured: a node costs more for each row to look at, and for each placement of a row.
         self.node_work = 3 + book.exact / 16 + min(len(self.rules.rows) / max(1, book.exact) / 25, 20)
         frames = (self.depth + 2) * (FRAME + self.rules.room)
-        self.stack_shape = (1, min(2 * frames + 3 * len(self.rules.sheet), MOST_ARENA))
+        self.stack_shape = (1, min(2 * frames + 4 * len(self.rules.sheet), MOST_ARENA))
 
     def advance_with(self, table: Words, walk: Walk, nodes: int) -> int:
         if (status := fewest(self.rules, table, walk, nodes)) == FULL:
