@@ -1,11 +1,13 @@
 """The manual's examples work, and print what it says they do."""
 
+import ast
 import datetime
 import re
 import shlex
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import everyfit
@@ -100,6 +102,21 @@ def test_exercises(workplace, capsys):
         "|   c   |   c   |",
         "+-------+-------+",
     ]
+
+
+def test_exact_cover(workplace, cli, capsys, write):
+    names = run_page("docs/exact-cover.md")
+    digits, count, squares = capsys.readouterr().out.splitlines()
+    grid = np.array(list(digits)).reshape(9, 9)
+    units = [*grid, *grid.T, *grid.reshape(3, 3, 3, 3).swapaxes(1, 2).reshape(9, 9)]
+    assert all(sorted(unit) == list("123456789") for unit in units)
+    assert re.fullmatch("".join(names["clues"]), digits)
+    ranks, files = np.array(ast.literal_eval(squares)).T
+    assert [len(set(line)) for line in (ranks, files, ranks + files, ranks - files)] == [8] * 4
+    assert count == "92" and says("docs/exact-cover.md", "# 92")
+    [menu] = blocks(ROOT / "docs/exact-cover.md", "dlx")
+    assert says("docs/exact-cover.md", f"this file has {everyfit.count(write(menu, 'menu.dlx'))} solutions")
+    assert run_commands("docs/exact-cover.md", cli)["count date.dlx"] == "661\n"
 
 
 def test_recipes(workplace, capsys):

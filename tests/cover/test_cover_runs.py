@@ -125,6 +125,12 @@ def test_another_problem_is_another_job(menu, write):
         everyfit.run(write(MENU.replace("1:2|", "1:3|"), "menu.dlx"), menu.path)
 
 
+def test_a_dict_is_stored_whole(tmp_path):
+    puzzle = {"kind": "cover", "items": ("a", 1), "options": [("a", 1), ["a"], "1"]}
+    assert everyfit.run(puzzle, tmp_path).info["puzzle"]["options"] == ["a 1", "a", "1"]
+    assert everyfit.verify(tmp_path) == [] and everyfit.open_run(tmp_path).info["solutions"] == 2
+
+
 def test_an_estimate(write):
     path = write("a b c\n" + "a\nb\nc\n" * 5, "cube.dlx")
     assert everyfit.count(path, estimate=True)[::4] == (125, True)

@@ -48,6 +48,8 @@ def test_built_in_puzzles(cli, write, puzzle, when, solutions):
             "tiles.toml",
             'kind = "edges"\nboard = "1x3"\nmatch = ["a b", "a c", "c c"]\ntiles = ["abca", "abca", "ccbb"]',
         ),
+        ("ranges.toml", 'kind = "packing"\nboard = "3x4"\ncount = "any"\npieces = "trominoes"'),
+        ("gaps.toml", 'kind = "packing"\nboard = "2x4"\ncount = "0-1"\noptional = true\npieces = "tetrominoes"'),
         ("many.dlx", MANY),
         ("loose.dlx", "0:1|a 0:1|b 0|c 2:99|d | x\na x\nb x\nc\nx\nd\nd\nd a"),
         ("empty.dlx", "0:1|a"),
