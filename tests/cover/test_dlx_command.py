@@ -93,6 +93,7 @@ def test_refusals(cli, args, message):
             "Give weight 1 to a b c; and 0 to any other item. Of the options that can be used, each option weighs "
             "an even number. So together they weigh an even number, but the items weigh 3.",
         ),
+        ("a b", "No option that can be used has item a."),
         ("a 0|b\na b", "No option that can be used has item a."),
         ("a b c 2|P\na P\nb P\nc P", "a solution has 2 with P, and each weighs at most 1"),
     ],

@@ -64,6 +64,8 @@ class Matrix:
     @cached_property
     def shape(self) -> Ints | None:
         """[placement] its counted item, from 0, if each has just one and those that share it have one size."""
+        if self.items == self.cells:
+            return None
         if self.colour.any() or (np.diff(self.first) != self.sizes + 1).any() or not self.sizes.all():
             return None
         shape: Ints = self.item[self.item >= self.cells] - self.cells
