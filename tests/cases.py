@@ -124,7 +124,7 @@ def packing(chance, loose=False):
     words, groups = dict.fromkeys(points, "#"), {}
     free = chance.sample(sorted(points), len(points))
     for name in "gh"[: chance.choice([0, 0, 1, 2]) * (max(points)[2] > 0)]:
-        groups[name] = {f"{name}{n}": free.pop() for n in range(chance.randint(1, 3))}
+        groups[name] = {f"{name}{n}": free.pop() for n in range(chance.randint(1, 3 if len(points) > 5 else 2))}
         words |= {point: label for label, point in groups[name].items()}
     holes = {chance.choice(sorted(group.values())) for group in groups.values()}
     parts = cut(chance, points - holes, chance.choice([[3, 4, 5], [2], [3], [2, 3, 4], [4], [1, 4, 5]]))

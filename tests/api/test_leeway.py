@@ -1,12 +1,21 @@
 """Ranges of copies and optional cells, through the commands. tests/kernels/test_agreement.py has the engines."""
 
+from dataclasses import replace
 from itertools import product
+from random import Random
 
+import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
 
+import cases
 import everyfit
 import naive
+from everyfit.checks.repeats import RepeatFinder
+from everyfit.inputs.jobs import load_job
+from everyfit.queries.solver import Solver
+from everyfit.runner import estimating
 
 TWO = 'pieces = { L = "###/#..", T = "###/.#." }'
 LOOSE = 'board = "2x5"\noptional = true\npieces = { T = "###/.#.", Z = "##./.##" }'
@@ -121,7 +130,8 @@ def test_a_board_drawn_in_its_grounds_is_the_default_target(write):
 def test_the_index_of_tilings_leaves_empty_cells_free(write, tmp_path):
     path = write(GROUNDS + 'board = "###/#??"\noptional = "?"\ncount = "any"\npieces = { D = "bw", I = "b#b" }')
     boards = ["".join(board) for board in product("BW", repeat=6)]
-    counts = {board: everyfit.count(path, board, engine="search") for board in boards}
+    searched = everyfit.run(path, out=tmp_path / "each", boards=boards, engine="search").targets
+    counts = dict(zip(boards, searched["solutions"], strict=True))
     assert everyfit.count(path, all_boards=True, engine="sweep") == sum(counts.values())
     census = everyfit.run(path, out=tmp_path / "all", all_boards=True, engine="sweep").targets
     assert dict(zip(census["board"], census["solutions"], strict=True)) == {b: n for b, n in counts.items() if n}
@@ -158,3 +168,35 @@ def test_design_takes_a_default_count_and_no_range(packing, tmp_path):
 def test_slips_are_named(packing, text, message):
     with pytest.raises(everyfit.InputError, match=message):
         everyfit.count(packing(text))
+
+
+def test_a_repeat_is_found_whichever_column_is_null(packing, tmp_path):
+    finder = RepeatFinder(everyfit.run(packing(DOMINOES), out=tmp_path / "run")._stored.rules.shapes, distinct=False)
+    columns, zeros = [np.array([-1, 0, -1, 0, 3]), np.array([-1, -1, 0, 1, -1])], np.zeros(5, np.int64)
+    finder.add(zeros, columns, np.zeros((1, 4), np.uint8), zeros)
+    assert len(finder.take()) == 1
+
+
+@settings(max_examples=8)
+@given(seed=cases.SEEDS)
+def test_placed_pieces_leave_the_solutions_that_have_them(seed):
+    chance = Random(seed)
+    case = cases.loose(cases.packing, chance)
+    solutions = list(everyfit.iter_solutions(case.document))
+    for solution in chance.sample(solutions, min(2, len(solutions))):
+        some = replace(solution, pieces=dict(chance.sample(sorted(solution.pieces.items()), len(solution.pieces) // 2)))
+        labels, placed = case.read(some)
+        options = {"placed": f"{some}\n", "where": solution.labels, "engine": chance.choice(["sweep", "fewest"])}
+        hint = everyfit.hint(case.document, **options)
+        assert hint.remaining == sum(placed <= each for each in case.answers[labels][0])
+        assert (hint.piece is not None) == any(placed < each for each in case.answers[labels][0])
+
+
+def test_samples_estimate_a_count_and_keep_a_run_off_the_disk(packing, tmp_path, monkeypatch):
+    rules = 'optional = true\ncount = "any"\npieces = "tetrominoes"'
+    with pytest.raises(everyfit.EveryfitError, match="would not fit"):
+        everyfit.run(packing(f'board = "4x20"\n{rules}'), out=tmp_path / "run")
+    path = packing(f'board = "4x6"\n{rules}')
+    monkeypatch.setattr(estimating, "SAMPLE_SECONDS", 0)
+    samples = estimating._samples(Solver(load_job(path, {})[0], 1 << 24))
+    assert np.mean([solutions for solutions, _ in samples]) == pytest.approx(everyfit.count(path), rel=0.3)
