@@ -23,6 +23,7 @@ from everyfit.queries.solutions import any_solution, stream
 from everyfit.queries.solver import solver_with
 from everyfit.runner.counting import count_job
 from everyfit.runner.settings import Settings
+from everyfit.views.notebook import card
 from everyfit.views.solution import Solution, presenter
 
 TWINS = 1000  # solutions that differ only in how the placed pieces' marks lie may come before a fuller one
@@ -42,6 +43,9 @@ class Hint:
 
     def __str__(self) -> str:
         return f"{self.message}\n{self.board if self.board._coloured else grid(self.board)}"
+
+    def _repr_html_(self) -> str:
+        return card(self.message, boards=[(self.board._puzzle.title(self.board.labels), self.board)])
 
 
 @checked

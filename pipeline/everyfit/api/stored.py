@@ -13,6 +13,8 @@ from everyfit.kinds.packing.pools import parse_set, set_document, set_text
 from everyfit.kinds.packing.puzzle import Packing, parse_packing
 from everyfit.store.damage import MENDING, record_faults
 from everyfit.store.reading import Stored
+from everyfit.views import summary
+from everyfit.views.notebook import card
 from everyfit.views.solution import Solution
 
 if TYPE_CHECKING:
@@ -30,6 +32,17 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run of {self._stored.puzzle.name} in {self.path}{'' if self.complete else ', unfinished'}>"
+
+    def _repr_html_(self) -> str:
+        run = self._stored
+        try:
+            if "designs" in run.tables:
+                table = [summary.RANKING, *summary.best_sets(self.ranking, 10)]
+                return card(f"{run.puzzle.name}: {summary.design_headline(run)}", summary.closing(run), table=table)
+            heading = summary.run_headline(run) + " so far" * (not self.complete)
+            return card(heading, summary.run_outcome(run) | summary.closing(run), summary.early_solutions(run, 3))
+        except EveryfitError as error:  # its files have changed since it was opened
+            return card(repr(self), {"Fault": error})
 
     @property
     def path(self) -> Path:
