@@ -86,6 +86,18 @@ def count_paths(diagram: Diagram, offered: Flags, paths: Words) -> None:
         paths[node] = total
 
 
+@kernel
+def count_uses(diagram: Diagram, offered: Flags, below: Words, above: Words, uses: Words) -> None:
+    """For each slot, the paths that make its move. `above` and `uses` start as zeros, and `below` is exact."""
+    above[0] = 1
+    for node in range(len(below) - 1):
+        for edge in range(diagram.first[node], diagram.first[node + 1]):
+            child, slot = diagram.child[edge], diagram.slot[edge]
+            ways = above[node] * offered[slot] * (below[child] > 0)
+            above[child] += ways
+            uses[slot] += ways * below[child]
+
+
 class Paths(NamedTuple):
     """The paths of a diagram that make offered moves only."""
 

@@ -37,6 +37,10 @@ class Budget:
     def meter(self) -> Meter:
         return Meter(cancelled=self.cancelled)
 
+    def renew(self) -> None:
+        """Let new work begin after a cancel. Meters that exist stay cancelled."""
+        self.cancelled = threading.Event()
+
     def shared_meter(self) -> Meter:
         """For work that serves all tasks."""
         self._shared.append(meter := self.meter())

@@ -2,13 +2,16 @@
 
 import math
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+import numpy as np
+
 from everyfit import machine
-from everyfit.budget import Budget, Meter
+from everyfit.budget import Budget, Meter, TooLargeError
 from everyfit.problems.problem import Problem
 from everyfit.problems.targets import Batch, Targets
 from everyfit_kernels.jit import Floats, Ints, Words
@@ -87,6 +90,11 @@ class Count(NamedTuple):
 
     solutions: int | Fraction  # a part of a count of classes need not be whole
     more: Sequence[Any] = ()  # further tasks, which add the rest
+    each: Sequence[tuple[Batch, Sequence[int]]] = ()  # the counts of its targets, if they were asked for
+
+    @classmethod
+    def of_each(cls, each: Sequence[tuple[Batch, Sequence[int]]], wanted: bool) -> "Count":
+        return cls(sum(sum(counts) for _, counts in each), each=each if wanted else ())
 
 
 class Engine(ABC):
@@ -136,5 +144,24 @@ class Engine(ABC):
         """The tasks whose counts add up to that of a run of targets. They can be pickled."""
 
     @abstractmethod
-    def count(self, task: Any, meter: Meter) -> Count:
-        """Where a lone target's count is in several tasks, their sum may go past the limit."""
+    def count(self, task: Any, meter: Meter, each: bool = False) -> Count:
+        """A lone target's tasks give no `each`, and their sum may go past the limit."""
+
+    def fetch(self, target: Batch, indices: Sequence[int], meter: Meter) -> Ints:
+        """The paths of one target's solutions with these rising numbers, as far as there are so many."""
+        width, passed = self.request.problem.longest, 0
+        rows = [np.zeros((0, width), np.int32)]
+        for targets, paths in self.find(target, None, meter).stream:
+            paths = paths[targets >= 0, :width]
+            wanted = indices[bisect_left(indices, passed) : bisect_left(indices, passed + len(paths))]
+            rows.append(paths[[index - passed for index in wanted]])
+            if (passed := passed + len(paths)) > indices[-1]:
+                break
+        return np.concatenate(rows)
+
+    def uses(self, meter: Meter) -> Sequence[int]:
+        """For each placement, the solutions of all targets that have it, with no regard to `limit` or `distinct`.
+
+        Raises TooLargeError unless it knows a quicker way than listing them.
+        """
+        raise TooLargeError

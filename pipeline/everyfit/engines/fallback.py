@@ -65,14 +65,22 @@ class Fallback(Engine):
         _ = self._announce
         return self.second.find(batch, starts, meter)
 
+    def fetch(self, target: Batch, indices: Sequence[int], meter: Meter) -> Ints:
+        with suppress(TooLargeError):
+            return self.first.fetch(target, indices, meter)
+        return self.second.fetch(target, indices, meter)
+
+    def uses(self, meter: Meter) -> Sequence[int]:
+        return self.first.uses(meter)
+
     def count_tasks(self, span: Span, workers: int) -> Sequence[Attempt]:
         return [Attempt(part, workers) for part in self.first.count_tasks(span, workers)]
 
-    def count(self, task: Any, meter: Meter) -> Count:
+    def count(self, task: Any, meter: Meter, each: bool = False) -> Count:
         if not isinstance(task, Attempt):
-            return self.second.count(task, meter)
+            return self.second.count(task, meter, each)
         with suppress(TooLargeError):
-            solutions, more = self.first.count(task.span, meter)
-            return Count(solutions, [task._replace(span=each) if isinstance(each, Span) else each for each in more])
+            count = self.first.count(task.span, meter, each)
+            return count._replace(more=[task._replace(span=it) if isinstance(it, Span) else it for it in count.more])
         _ = self._announce
         return Count(0, self.second.count_tasks(*task))

@@ -59,6 +59,10 @@ class RememberingTree(Tree):
     def begin(self, starts: Ints, stop: int, rows: int, digits: int = 1, most: int = DIGIT) -> Walk:
         return super().begin(starts, stop, rows, max(digits, self.memo.digits if self.memo else 1), most)
 
+    @property
+    def remembers(self) -> bool:
+        return self.memo is not None
+
     def keep_memo_apart(self) -> None:
         if self.memo:
             self.memo = Memo(self.memo.key_words, FIRST_BYTES)

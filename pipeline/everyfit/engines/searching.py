@@ -22,6 +22,7 @@ from everyfit.problems.targets import Batch
 from everyfit_kernels.jit import Bytes, Flags, Floats, Ints, Words
 
 PARTS_PER_WORKER = 32
+FEW_ROWS = 1000  # are listed sooner than a count leads to one of them
 CLOSER_LOOK = 100_000  # about ten times the nodes of a wide sample's level
 
 
@@ -199,7 +200,7 @@ class Searching(Engine):
             terms += [Term(index, part) for part in starts]
         return terms
 
-    def count(self, task: Span | Term, meter: Meter) -> Count:
+    def count(self, task: Span | Term, meter: Meter, each: bool = False) -> Count:
         if isinstance(task, Term):
             assert self.lone_sum
             (code, total), limit = self.lone_sum, self.request.limit
@@ -207,7 +208,15 @@ class Searching(Engine):
             most = limit and -(-limit * total.divisor // weight)
             return Count(Fraction(weight * tree.count(task.starts, meter, most), total.divisor))
         batch = self.targets.batch(task.start, task.stop, meter)
-        return Count(sum(self.count_target(batch.part(at, at + 1), meter, task.starts) for at in range(len(batch.ids))))
+        counts = [self.count_target(batch.part(at, at + 1), meter, task.starts) for at in range(len(batch.ids))]
+        return Count.of_each([(batch, counts)], each)
+
+    def fetch(self, target: Batch, indices: Sequence[int], meter: Meter) -> Ints:
+        tree = self.listing_tree(target.codes[0])
+        if self.request.distinct or indices[-1] < FEW_ROWS or not tree.remembers:
+            return super().fetch(target, indices, meter)
+        paths = [path for index in indices if (path := tree.path_at(index, meter)) is not None]
+        return tree.placements(np.array(paths, np.int32).reshape(-1, tree.depth + 1), self.problem.longest)
 
     def count_target(self, target: Batch, meter: Meter, starts: Ints | None = None, plain: int | None = None) -> int:
         """One target's count, up to the limit. `plain` is the number of all its solutions, if that is known."""

@@ -31,6 +31,11 @@ class Tree(ABC):
     stack_shape: tuple[int, int]
     node_work = 1.0  # what a node costs, in nodes of the lowest-cell search
 
+    @property
+    def remembers(self) -> bool:
+        """Whether counting a part of it again is quick."""
+        return False
+
     @abstractmethod
     def advance(self, walk: Walk, nodes: int) -> int:
         """Call the kernel."""
@@ -101,3 +106,16 @@ class Tree(ABC):
             total = sum(digit << DIGIT_BITS * place for place, digit in enumerate(walk.total.tolist()))
             if status != PAUSED or (most and total >= most):
                 return total
+
+    def path_at(self, index: int, meter: Meter) -> Ints | None:
+        """The solution with this number, as a row of `paths`. Counts lead to it, move by move."""
+        start = ROOT
+        while start.shape[1] < self.depth and not (start[:, -1:] < 0).any():
+            for child in self.children(start, meter)[:, None]:
+                if (below := self.count(child, meter, index + 1)) > index:
+                    start = child
+                    break
+                index -= below
+            else:
+                return None
+        return np.pad(start[0], (0, self.depth + 1 - start.shape[1]), constant_values=-1)

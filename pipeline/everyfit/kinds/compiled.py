@@ -16,6 +16,7 @@ class Compiled(ABC):
     """Each kind has one, in its module `compile`, under the name `COMPILED`."""
 
     problem: Problem
+    renames = False  # whether `to_columns` gives some placements the ids of their look-alikes
 
     def __init__(self, job: Job) -> None:
         self.job, self.puzzle = job, job.puzzle

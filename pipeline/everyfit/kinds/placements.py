@@ -64,7 +64,7 @@ class Placements(Compiled):
         self.shape: Ints = shape_of[self.piece]
         searched = np.array([shape.pieces[0] if shape.most else -1 for shape in puzzle.shapes])
         self.searched: Flags = searched[self.shape] == self.piece
-        self.problem = self._problem()
+        self.renames, self.problem = not self.searched.all(), self._problem()
 
     def _positions(self, form: Form) -> int:
         """The form has no more than these on the board."""

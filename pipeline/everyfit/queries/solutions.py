@@ -1,6 +1,6 @@
 """A job's solutions as objects: all of them in order, or any one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -11,12 +11,20 @@ from everyfit.problems.targets import Batch
 from everyfit.queries.listing import ListedRows, Listing
 from everyfit.queries.plan import target_spans
 from everyfit.queries.solver import Solver
+from everyfit_kernels.jit import Ints
 
 
-class _Reader:
+class Reader:
     def __init__(self, solver: Solver, holder: type[Arrangement] = Arrangement) -> None:
-        self.holder = holder
+        self.holder, self.compiled = holder, solver.compiled
         self.puzzle, self.describe = solver.job.puzzle, cache(solver.compiled.describe)
+
+    def of_paths(self, target: Batch, paths: Ints, indices: Sequence[int]) -> list[Arrangement]:
+        """Some solutions of one target, with their numbers, which may be of any size."""
+        columns = self.compiled.to_columns(paths, np.arange(len(paths), dtype=np.int32))
+        return list(
+            self.solutions(target, ListedRows(np.array([len(paths)]), np.array(indices[: len(paths)], object), columns))
+        )
 
     def solutions(self, batch: Batch, rows: ListedRows, first: int = 0) -> Iterator[Arrangement]:
         puzzle, targets = self.puzzle, np.arange(len(batch.ids)).repeat(rows.repeats)
@@ -31,7 +39,7 @@ class _Reader:
 
 def stream(solver: Solver, first: int = 0, holder: type[Arrangement] = Arrangement) -> Iterator[Arrangement]:
     """Each target's solutions from number `first` on. Making them as a subclass saves copying each."""
-    reader, meter = _Reader(solver, holder), solver.budget.meter()
+    reader, meter = Reader(solver, holder), solver.budget.meter()
     for span in target_spans(solver):
         batch = solver.targets.batch(span.start, span.stop, meter)
         for rows in Listing(solver, batch, None, meter, eager=True):
@@ -42,8 +50,7 @@ def any_solution(solver: Solver) -> Arrangement | None:
     """The one that is found soonest, which is always the same. The job should have a limit of 1."""
     if solver.targets.size > 1 or solver.request.engine == "sweep":
         return next(stream(solver), None)
-    batch, one = solver.targets.batch(0, 1, solver.budget.meter()), np.ones(1, np.int64)
+    batch = solver.targets.batch(0, 1, solver.budget.meter())
     if not len(batch.ids) or (path := find_one(solver.request, batch.codes[0]).path) is None:
         return None
-    rows = ListedRows(one, 0 * one, solver.compiled.to_columns(path, np.zeros(1, np.int32)))
-    return next(_Reader(solver).solutions(batch, rows))
+    return Reader(solver).of_paths(batch, path, [0])[0]

@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeVar
 
 from everyfit import machine
 from everyfit.budget import StoppedError
+from everyfit.queries.counting import Workers
 from everyfit.queries.solver import Solver
 from everyfit.runner.settings import Settings
 
@@ -14,14 +15,8 @@ Result = TypeVar("Result")
 GRACE = 0.5  # seconds that cancelled tasks get to tidy up
 
 
-class Pool(Protocol):
+class Pool(Workers, Protocol):
     local: bool  # whether tasks share this process's solver and disk
-
-    @property
-    def workers(self) -> int: ...
-
-    def map(self, work: Callable[[Any, Any], Result], tasks: Iterable[Any]) -> Iterator[Result]:
-        """The results of `work(solver, task)`, in any order."""
 
 
 class Threads:

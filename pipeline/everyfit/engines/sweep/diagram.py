@@ -9,7 +9,7 @@ from everyfit.engines.engine import Found
 from everyfit.engines.scan import Scan
 from everyfit.engines.tree import BATCH_CELLS
 from everyfit.problems.targets import Batch, LabelTargets
-from everyfit_kernels.diagram import MANY, Diagram, Paths, count_by_target, count_paths, list_paths
+from everyfit_kernels.diagram import MANY, Diagram, Paths, count_by_target, count_paths, count_uses, list_paths
 from everyfit_kernels.jit import Flags, Ints, Words
 
 SORTED_CELLS = 1 << 24  # the most that is listed at once, to be sorted by target
@@ -39,6 +39,15 @@ class Solutions:
         count_paths(self.diagram, offered, below)
         return Paths(offered, below, scan.placement, self.share)
 
+    def uses(self, paths: Paths) -> Words:
+        """For each placement, the solutions that have it."""
+        if paths.below[0] == MANY:
+            raise TooLargeError
+        by_slot, uses = np.zeros(len(paths.offered), np.int64), np.zeros(self.scan.placements + 1, np.int64)
+        count_uses(self.diagram, paths.offered, paths.below, np.zeros_like(paths.below), by_slot)
+        uses[paths.placement] = by_slot
+        return uses[:-1]
+
     def rank(self, paths: Paths, start: Ints) -> tuple[int, int]:
         """Of one target's solutions, how many come before those that begin with `start`, and how many do."""
         first, child, slot = self.diagram
@@ -60,7 +69,7 @@ class Solutions:
             node = child[taken[0]]
         return before, int(paths.below[node])
 
-    def _list(self, paths: Paths, rank: int, rows: int) -> Ints:
+    def rows(self, paths: Paths, rank: int, rows: int) -> Ints:
         found, listed = np.empty((rows, self.width), np.int32), np.zeros((len(paths.below), 3), np.int32)
         stack, path = np.empty((self.scan.bits + 1, 4), np.int32), np.zeros((2, self.width), np.int32)
         list_paths(self.diagram, paths, rank, found, listed, stack, path)
@@ -72,7 +81,7 @@ class Solutions:
         while start < min(stop, MANY):
             meter.spend()
             rows = min(4 * rows, BATCH_CELLS // self.width, stop - start)
-            yield Found(np.full(rows, target, np.int32), self._list(paths, start, rows))
+            yield Found(np.full(rows, target, np.int32), self.rows(paths, start, rows))
             start += rows
 
     def boxes(self, batch: Batch, start: int, stop: int, meter: Meter) -> Iterator[tuple[int, int, Paths]]:
@@ -89,7 +98,7 @@ class Solutions:
 
     def together(self, batch: Batch, start: int, stop: int, paths: Paths) -> Found:
         """All solutions of a box."""
-        found = self._list(paths, 0, int(paths.below[0]))
+        found = self.rows(paths, 0, int(paths.below[0]))
         position = np.full(self.all_targets, -1, np.int32)
         position[batch.ids[start:stop]] = np.arange(start, stop)
         return Found(position[found[:, -1]], found)

@@ -120,10 +120,14 @@ class Sweep(Sharing):
             raise TooLargeError
         if not len(starts):
             return Finding(self.name, iter(()))
-        paths = self._lone_paths if self.targets.size == 1 else solutions.paths(batch)
+        paths = self._paths(batch)
         first, last = solutions.rank(paths, starts[0])[0], sum(solutions.rank(paths, starts[-1]))
         stream = self.search.take(batch, solutions.between(paths, first, last, 0, meter))
         return Finding(self.name, stream, 0 if self.request.distinct else first)
+
+    def _paths(self, target: Batch) -> Paths:
+        assert self._whole
+        return self._lone_paths if self.targets.size == 1 else self._whole.paths(target)
 
     @once
     def _lone_paths(self) -> Paths:
@@ -153,24 +157,41 @@ class Sweep(Sharing):
     def count_tasks(self, span: Span, workers: int) -> Sequence[Span]:
         return [span]
 
-    def count(self, task: Span, meter: Meter) -> Count:
+    def count(self, task: Span, meter: Meter, each: bool = False) -> Count:
         if lone := self.search.lone_sum:
             return self._count_shares(lone[1], meter)
         self._check_fits()
         if not self._whole and task.stop - task.start == self.targets.size:
             return Count(0, task.cut(min(self.targets.span(-(-task.stop // max(2, machine.cores()))), task.stop - 1)))
-        return Count(sum(self._count(*run, meter) for run in self._runs(self._all.part(task.start, task.stop), meter)))
+        runs = self._runs(self._all.part(task.start, task.stop), meter)
+        return Count.of_each([(batch, self._count(batch, solutions, meter, each)) for batch, solutions in runs], each)
 
-    def _count(self, batch: Batch, solutions: Solutions | None, meter: Meter) -> int:
+    def _count(self, batch: Batch, solutions: Solutions | None, meter: Meter, each: bool) -> list[int]:
+        """The count of each target, or if that is not needed perhaps just their sum."""
         if not solutions:
-            return sum(self.search.count_target(batch.part(at, at + 1), meter) for at in range(len(batch.ids)))
+            return [self.search.count_target(batch.part(at, at + 1), meter) for at in range(len(batch.ids))]
         symmetric, limit = self.symmetric(batch), self.request.limit
-        if self.targets.is_box(batch) and not limit and not symmetric.any():
-            return _exact(solutions.paths(batch))
+        if not (each or limit or symmetric.any()) and self.targets.is_box(batch):
+            return [_exact(solutions.paths(batch))]
         counts = solutions.counts()[batch.ids].tolist()
         for at in np.flatnonzero(symmetric).tolist():
             counts[at] = self.classes(batch, at, counts[at], meter)
-        return sum(min(count, limit or count) for count in counts)
+        return [min(count, limit or count) for count in counts]
+
+    def fetch(self, target: Batch, indices: Sequence[int], meter: Meter) -> Ints:
+        if not (solutions := self._whole) or indices[-1] >= MANY:
+            raise TooLargeError
+        if self.symmetric(target).any():
+            return super().fetch(target, indices, meter)
+        paths, width = self._paths(target), self.request.problem.longest
+        rows = [solutions.rows(paths, index, 1)[0, :width] for index in indices if index < paths.below[0]]
+        return np.array(rows, np.int32).reshape(-1, width)
+
+    def uses(self, meter: Meter) -> Sequence[int]:
+        if not (solutions := self._whole) or not self.targets.is_box(self._all):
+            raise TooLargeError
+        uses: list[int] = solutions.uses(solutions.paths(self._all)).tolist()
+        return uses
 
     def _count_shares(self, total: Sum, meter: Meter) -> Count:
         count, shares = 0, total.shares

@@ -61,15 +61,25 @@ class TerrainSweep(Sharing):
         return not (self.boards.keeps_unsolvable or self.request.distinct or self.request.limit)
 
     def count_tasks(self, span: Span, workers: int) -> Sequence[Span]:
-        return [span] if self._counts_census else span.cut(self.boards.span(self.most_targets()))
+        return [span] if self._counts_census else self._cut(span)
 
-    def count(self, task: Span, meter: Meter) -> Count:
-        tilings = self._tilings()
+    def _cut(self, span: Span) -> list[Span]:
+        return span.cut(self.boards.span(self.most_targets()))
+
+    def count(self, task: Span, meter: Meter, each: bool = False) -> Count:
+        tilings, limit = self._tilings(), self.request.limit
         if self._counts_census and task.stop - task.start == self.boards.size:
-            return Count(tilings.count_all())
+            if not each:
+                return Count(tilings.count_all())
+            if len(spans := self._cut(task)) > 1:
+                return Count(0, spans)
         batch = self.boards.batch(task.start, task.stop, meter)
         symmetric = self.symmetric(batch)
-        count = tilings.count(batch.codes[~symmetric] if symmetric.any() else batch.codes, self.request.limit, meter)
+        if not each and not symmetric.any():
+            return Count(tilings.count(batch.codes, limit, meter))
+        counts = np.zeros(len(batch.ids), np.int64)
+        for found in tilings.find(batch.codes, None, meter):
+            np.add.at(counts, found.targets, 1)
         for at in np.flatnonzero(symmetric).tolist():
-            count += self.classes(batch, at, tilings.count(batch.codes[at : at + 1], None, meter), meter)
-        return Count(count)
+            counts[at] = self.classes(batch, at, int(counts[at]), meter)
+        return Count.of_each([(batch, counts.clip(0, limit).tolist())], each)

@@ -1,0 +1,57 @@
+"""Counting a job's solutions, in tasks."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from everyfit.engines.engine import Count, Span
+from everyfit.engines.searching import whole
+from everyfit.problems.targets import Batch
+from everyfit.progress import is_watched, measured
+from everyfit.queries.solver import Solver
+
+Result = TypeVar("Result")
+
+
+class Workers(Protocol):
+    @property
+    def workers(self) -> int: ...
+
+    def map(self, work: Callable[[Any, Any], Result], tasks: Iterable[Any]) -> Iterator[Result]:
+        """The results of `work(solver, task)`, in any order."""
+
+
+class Counted(NamedTuple):
+    solutions: int
+    nodes: int
+    each: Sequence[tuple[Batch, Sequence[int]]] = ()  # in any order
+
+
+def count(solver: Solver, pool: Workers, each: bool = False) -> Counted:
+    """With `each`, also target by target, unless there is just one."""
+    total, nodes, parts, lone = Fraction(0), 0, list[tuple[Batch, Sequence[int]]](), solver.targets.size == 1
+    limit = solver.request.limit if lone else None
+    # One core needs no parts, unless they are to show how far it is.
+    workers = pool.workers if is_watched() or pool.workers > 1 else 0
+    tasks = list(solver.counter.count_tasks(Span(0, solver.targets.size), workers))
+
+    def done() -> float:
+        return max(finished / len(wave), float(total / limit) if limit else 0)
+
+    while tasks:
+        wave, tasks, finished = tasks, [], 0
+        with measured(done if len(wave) > 1 else None):
+            for found, spent in pool.map(partial(_count, each=each and not lone), wave):
+                total, nodes = total + found.solutions, nodes + spent
+                if limit and total >= limit:
+                    return Counted(limit, nodes)
+                tasks += found.more
+                parts += found.each
+                finished += 1
+    return Counted(whole(total), nodes, parts)
+
+
+def _count(solver: Solver, task: Any, each: bool) -> tuple[Count, int]:
+    meter = solver.budget.meter()
+    return solver.counter.count(task, meter, each), meter.nodes + solver.budget.claim_shared()

@@ -1,0 +1,104 @@
+"""All of a job's solutions as one value, which is counted, indexed and sampled without being listed."""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cached_property
+from itertools import accumulate, count, groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from everyfit.budget import TooLargeError
+from everyfit.model.solution import Arrangement
+from everyfit.problems.targets import Batch
+from everyfit.queries import counting, uses
+from everyfit.queries.counting import Result, Workers
+from everyfit.queries.solutions import Reader
+from everyfit.queries.solver import Solver
+
+
+class OneCore(NamedTuple):
+    solver: Solver
+    workers: int = 1
+
+    def map(self, work: Callable[[Any, Any], Result], tasks: Iterable[Any]) -> Iterator[Result]:
+        return (work(self.solver, task) for task in tasks)
+
+
+class Family:
+    """Solutions are numbered as the rows of a run. Each answer is worked out when it is first asked for."""
+
+    def __init__(self, solver: Solver, pooled: Callable[[], AbstractContextManager[Workers]] | None = None) -> None:
+        self.solver, self._pooled = solver, pooled or (lambda: nullcontext(OneCore(solver)))
+
+    @cached_property
+    def count(self) -> int:
+        if "by_target" in vars(self):
+            return sum(self.by_target[1])
+        with self._pooled() as pool:
+            return counting.count(self.solver, pool).solutions
+
+    @cached_property
+    def by_target(self) -> tuple[Batch, list[int]]:
+        """The targets that a run would have, and the count of each."""
+        targets = self.solver.targets
+        if targets.size == 1:
+            parts: Sequence[tuple[Batch, Sequence[int]]] = [
+                (targets.batch(0, 1, self.solver.budget.meter()), [self.count])
+            ]
+        else:
+            with self._pooled() as pool:
+                parts = counting.count(self.solver, pool, each=True).each
+        ids, codes = map(np.concatenate, zip(*(batch for batch, _ in parts), strict=True))
+        counts = [number for _, numbers in parts for number in numbers]
+        order = [at for at in np.argsort(ids).tolist() if counts[at] or targets.keeps_unsolvable]
+        return Batch(ids[order], codes[order]), [counts[at] for at in order]
+
+    @cached_property
+    def uses(self) -> Sequence[int]:
+        """For each placement, the solutions that have it."""
+        solver, request = self.solver, self.solver.request
+        if not (request.limit or request.distinct or solver.compiled.renames):
+            with suppress(TooLargeError):
+                return solver.counter.uses(solver.budget.meter())
+            if self.count > uses.TOO_MANY_TO_LIST:
+                with self._pooled() as pool:
+                    return uses.by_counting(solver, pool, self.count)
+        with self._pooled() as pool:
+            return uses.by_listing(solver, pool)
+
+    def of_target(self, target: Batch, indices: Sequence[int]) -> list[Arrangement]:
+        """Those of one target's solutions that have these rising numbers. It needs no count."""
+        paths = self.solver.engine.fetch(target, indices, self.solver.budget.meter())
+        return Reader(self.solver).of_paths(target, paths, indices)
+
+    def at(self, number: int) -> Arrangement:
+        return self._fetch([number])[0]
+
+    def _fetch(self, numbers: Sequence[int]) -> list[Arrangement]:
+        """Each number must be below the count."""
+        batch, counts = self.by_target
+        firsts, found = [0, *accumulate(counts)], dict[int, Arrangement]()
+        for at, group in groupby(sorted(set(numbers)), key=lambda number: bisect_right(firsts, number) - 1):
+            own = list(group)
+            solutions = self.of_target(batch.part(at, at + 1), [number - firsts[at] for number in own])
+            found.update(zip(own, solutions, strict=True))
+        return [found[number] for number in numbers]
+
+    def sample(self, number: int, seed: int) -> list[Arrangement]:
+        """So many different solutions, each set of them as likely as any other; all, if there are no more."""
+        total, swapped, numbers = sum(self.by_target[1]), dict[int, int](), []
+        for drawn in range(min(number, total)):  # the start of a shuffle, kept only where it differs from 0, 1, 2, ...
+            other = drawn + _below(total - drawn, f"{seed} {drawn}")
+            numbers.append(swapped.get(other, other))
+            swapped[other] = swapped.get(drawn, drawn)
+        return self._fetch(numbers)
+
+
+def _below(bound: int, key: str) -> int:
+    """An even draw. It is a hash, so that a seed means the same in every version of Python."""
+    bits = bound.bit_length()
+    draws = (int.from_bytes(hashlib.shake_128(f"{key} {turn}".encode()).digest(bits // 8 + 1)) for turn in count())
+    return next(draw % (1 << bits) for draw in draws if draw % (1 << bits) < bound)

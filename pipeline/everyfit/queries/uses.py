@@ -1,0 +1,55 @@
+"""How often each placement is used, where the engine cannot say at once."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from everyfit.engines.engine import Span
+from everyfit.engines.tree import ROOT
+from everyfit.progress import measured
+from everyfit.queries.counting import Result, Workers
+from everyfit.queries.listing import Listing
+from everyfit.queries.plan import plan, target_spans
+from everyfit.queries.solver import Solver
+from everyfit_kernels.jit import Words
+
+TOO_MANY_TO_LIST = 300_000_000
+
+
+def _results(pool: Workers, work: Callable[[Any, Any], Result], tasks: Sequence[Any]) -> Iterator[Result]:
+    finished = 0
+    with measured(lambda: finished / len(tasks)):
+        for finished, result in enumerate(pool.map(work, tasks), 1):  # noqa: B007
+            yield result
+
+
+def by_listing(solver: Solver, pool: Workers) -> list[int]:
+    # With a limit, the parts of a split search would each go up to it.
+    spans = target_spans(solver) if solver.request.limit else plan(solver)
+    uses: list[int] = np.sum(list(_results(pool, _tally, spans)), axis=0).tolist()
+    return uses
+
+
+def _tally(solver: Solver, span: Span) -> Words:
+    meter, uses = solver.budget.meter(), np.zeros(len(solver.request.problem.matrix) + 1, np.int64)
+    for rows in Listing(solver, solver.targets.batch(span.start, span.stop, meter), span.starts, meter):
+        for column in rows.columns:
+            uses += np.bincount(column.ravel() + 1, minlength=len(uses))
+    return uses[1:]
+
+
+def by_counting(solver: Solver, pool: Workers, total: int) -> list[int]:
+    """The solutions that have a placement are all but those without it, which a memo counts however many they are."""
+    search = solver.counter.search
+    codes = solver.targets.batch(0, solver.targets.size, solver.budget.meter()).codes
+    alike = search.symmetry.images[search.keeping(codes).all(axis=0)].min(axis=0)
+    without = dict(_results(pool, _count_without, np.unique(alike[search.usable]).tolist()))
+    return [total - without.get(placement, total) for placement in alike.tolist()]
+
+
+def _count_without(solver: Solver, placement: int) -> tuple[int, int]:
+    search, meter = solver.counter.search, solver.budget.meter()
+    allowed = search.usable & (np.arange(len(search.usable)) != placement)
+    codes = solver.targets.batch(0, solver.targets.size, meter).codes
+    return placement, sum(search.tree(search.pose(code, allowed)).count(ROOT, meter) for code in codes)
