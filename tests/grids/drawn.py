@@ -91,7 +91,7 @@ def _board(chance, grid):
         }, space.ball_on_three
     words = characters(text)
     inner = [point for point in words if point[1] and point[2] and point[2] < max(col for _, _, col in words)]
-    if chance.random() < 0.25:
+    if inner and chance.random() < 0.25:
         del words[chance.choice(inner)]
     (_, row, col), word = min(words.items())
     flat = {"hex": space.hexagon, "triangle": space.triangle((word == "^") == ((row + col) % 2 == 0))}
@@ -109,7 +109,7 @@ def packing(chance, grid, loose=False):
     labels = {point: label for group in groups.values() for label, point in group.items()}
     optional = set()
     if loose and chance.random() < 0.7:
-        optional = {free.pop() for _ in range(2)} if grid != "balls" else set(words)
+        optional = {free.pop() for _ in free[1:3]} if grid != "balls" else set(words)
         labels |= dict.fromkeys(optional if grid != "balls" else [], "?")
     holes = {chance.choice(sorted(group.values())) for group in groups.values()}
     sizes = chance.choice([[3, 4], [4, 5]] if optional == set(words) else [[3, 4], [2], [3], [2, 3, 4], [1, 4, 5]])
