@@ -117,7 +117,7 @@ def test_named_sets_have_their_known_sizes(write, name, number, checksum):
     board = "5x5x5" if "cubes" in name else "6x6"
     path = write(f"kind = 'packing'\ngrid = '{family.grids[0]}'\nboard = '{board}'\npieces = '{name}'")
     puzzle = load_job(path, {})[0].puzzle
-    assert [(shape.copies, shape.area) for shape in puzzle.shapes] == [(1, family.size)] * number
+    assert [(shape.most, shape.area) for shape in puzzle.shapes] == [(1, family.size)] * number
     assert all(len(puzzle.board.grid.islands(point for point, _ in piece.form)) == 1 for piece in puzzle.pieces)
     assert zlib.crc32(repr(family.pieces()).encode()) == checksum
 

@@ -12,7 +12,7 @@ from everyfit.grids.triangle import TRIANGLES
 LETTERS = {3: "T", 4: "Q", 5: "P", 6: "H"}  # by size; a number follows
 
 
-class Family(NamedTuple):
+class NamedSet(NamedTuple):
     """All pieces of one size. In space, one and its mirror image are two."""
 
     grids: tuple[str, ...]  # that can take it
@@ -79,15 +79,15 @@ PENTOMINOES = {
 }
 TETROMINOES = {"I4": "####", "L4": "###/#..", "O4": "##/##", "S4": "##./.##", "T4": "###/.#."}
 SETS = {
-    "trominoes": Family(FLAT, SQUARES, 3, {"I3": "###", "V3": "##/#."}),
-    "tetrominoes": Family(FLAT, SQUARES, 4, TETROMINOES),
-    "pentominoes": Family(FLAT, SQUARES, 5, PENTOMINOES),
-    "hexominoes": Family(FLAT, SQUARES, 6),
-    "tetracubes": Family(("square",), CUBES, 4),
-    "pentacubes": Family(("square",), CUBES, 5),
-    "trihexes": Family(("hex",), HEXAGONS, 3),
-    "tetrahexes": Family(("hex",), HEXAGONS, 4),
-    "pentahexes": Family(("hex",), HEXAGONS, 5),
-    "pentiamonds": Family(("triangle",), TRIANGLES[0], 5),
-    "hexiamonds": Family(("triangle",), TRIANGLES[0], 6),
+    "trominoes": NamedSet(FLAT, SQUARES, 3, {"I3": "###", "V3": "##/#."}),
+    "tetrominoes": NamedSet(FLAT, SQUARES, 4, TETROMINOES),
+    "pentominoes": NamedSet(FLAT, SQUARES, 5, PENTOMINOES),
+    "hexominoes": NamedSet(FLAT, SQUARES, 6),
+    "tetracubes": NamedSet(("square",), CUBES, 4),
+    "pentacubes": NamedSet(("square",), CUBES, 5),
+    "trihexes": NamedSet(("hex",), HEXAGONS, 3),
+    "tetrahexes": NamedSet(("hex",), HEXAGONS, 4),
+    "pentahexes": NamedSet(("hex",), HEXAGONS, 5),
+    "pentiamonds": NamedSet(("triangle",), TRIANGLES[0], 5),
+    "hexiamonds": NamedSet(("triangle",), TRIANGLES[0], 6),
 }
