@@ -63,6 +63,7 @@ SMALL = {
     "engines.search.QUICK_SEARCH": 0,
     "engines.rules.MEMO_FROM": 0,
     "engines.rules.CONDENSE_FROM": 1,
+    "engines.rules.TRY_AT_ONCE": 8,
     "engines.tiles.engine.QUICK_SEARCH": 0,
     "engines.sweep.diagram.SORTED_CELLS": 100,
     "engines.searching.TASK_WORK": 10,

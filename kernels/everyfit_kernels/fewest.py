@@ -36,9 +36,9 @@ from everyfit_kernels.walk import FINISHED, FULL, NODES, OVERFLOW, PAUSED, START
 # A frame for each depth stands at the start of the arena.
 SHEET, STATE, NEXT, LAST = range(4)  # places in the arena: its sheet (0 for the first), its state, its moves to try
 ROW, OPEN, PURE = range(4, 7)  # the row that it branches on; its exact rows; whether its key says all about it
-BEGAN, KEEP = range(7, 9)  # the work before it; whether its count is to go in the memo
-USUAL, CREDIT = range(9, 11)  # of its depth: the usual work; the memo's gain, or below 0 the visits until its next try
-SAVED, DEEPEST = range(11, 13)  # in the first frame only: the work that the memo saved; the depths reached so far
+BEGAN, KEEP, UNTRIED = range(7, 10)  # the work before it; whether it goes in the memo; whether its moves may be dead
+USUAL, CREDIT = range(10, 12)  # of its depth: the usual work; the memo's gain, or below 0 the visits until its next try
+SAVED, DEEPEST = range(12, 14)  # in the first frame only: the work that the memo saved; the depths reached so far
 FRAME = 2 * LANES
 FIRST_ENTRY, FIRST_COUNTED, END_ENTRY, EXACT_ROWS = range(4)  # the columns of `RowRules.first`
 LOWER, UPPER, MOST_USES = range(3)  # those of `RowRules.bounds`; the last is of one placement
@@ -68,6 +68,7 @@ class RowRules(NamedTuple):
     room: int  # the most of the arena that one frame takes
     memo_from: int  # the usual work below a state, from which it is worth a look in the memo
     condense_from: int  # the same for making a smaller sheet
+    try_at_once: int  # the most moves times the size of the sheet for which all are tried on entering a state
 
 
 @view
@@ -138,11 +139,8 @@ def _choose(rules: RowRules, sheet: Words, state: Words) -> int:
 
 
 @step
-def _list_moves(rules: RowRules, sheet: Words, state: Words, row: int, moves: Words) -> int:
-    """List the row's live placements that starve no exact row, and return their number.
-
-    Whether one does is a coin toss to the processor, so no branch is taken on it.
-    """
+def _list_moves(sheet: Words, state: Words, row: int, moves: Words) -> int:
+    """List the row's live placements, and return their number."""
     start, count = bitset(sheet, row), 0
     for word in range(sheet[WORDS]):
         bits = sheet[start + word] & state[word]
@@ -153,11 +151,22 @@ def _list_moves(rules: RowRules, sheet: Words, state: Words, row: int, moves: Wo
             at += 2
             if not bits:
                 break
+    return count
+
+
+@step
+def _survives(rules: RowRules, sheet: Words, state: Words, child: Words, move: int, row: int) -> bool:
+    """Whether the move passes no bound and starves no exact row. `child` is room to work in."""
+    return bool(_move(rules, sheet, state, child, move, row) & (not starves(sheet, rest(child, sheet[STRIDE]))))
+
+
+@step
+def _keep_survivors(rules: RowRules, sheet: Words, state: Words, row: int, moves: Words, count: int) -> int:
+    """Whether a move survives is a coin toss to the processor, so no branch is taken on it."""
     child, kept = rest(moves, padded(count + 1)), 0
     for at in range(count):
         moves[kept] = moves[at]
-        fits = _move(rules, sheet, state, child, moves[at], row)
-        kept += fits & (not starves(sheet, rest(child, sheet[STRIDE])))
+        kept += _survives(rules, sheet, state, child, moves[at], row)
     return kept
 
 
@@ -233,8 +242,10 @@ def _enter(rules: RowRules, memo: Words, walk: Walk, depth: int, nodes: int) -> 
     any_exact_row = not is_free and frame[OPEN] > 0 and not len(rules.bounds)
     row = frame[ROW] = 0 if any_exact_row else _choose(rules, sheet, state)
     last, arena[first] = first + (row == rules.all_rows - 1), STOP
-    if is_free and row >= 0:
-        last += _list_moves(rules, sheet, state, row, rest(arena, last))
+    count = _list_moves(sheet, state, row, rest(arena, last)) if is_free and row >= 0 else 0
+    # On a large sheet, moves are tried as their turn comes, so that the first solution need not wait for all.
+    frame[UNTRIED] = count * sheet[WORDS] * (sheet[BLOCKS] + 1) > rules.try_at_once
+    last += count if frame[UNTRIED] else _keep_survivors(rules, sheet, state, row, rest(arena, last), count)
     frame[NEXT], frame[LAST], frame[BEGAN], frame[KEEP] = first, last, nodes + arena[SAVED], 0
     return pair < 0 or last <= first + 1 or _consult(memo, pair, _key(rules, sheet, state), walk, depth)
 
@@ -314,6 +325,14 @@ def fewest(rules: RowRules, memo: Words, walk: Walk, budget: int) -> int:
             cursor[STARTED] += move == STOP or depth + 1 == floor
         elif frame[NEXT] < frame[LAST]:
             move, frame[NEXT] = arena[frame[NEXT]], frame[NEXT] + 1
+            if frame[UNTRIED] and move != STOP:
+                sheet, state, room = (
+                    _sheet(rules, arena, frame),
+                    rest(arena, frame[STATE]),
+                    rest(arena, padded(frame[LAST])),
+                )
+                if not _survives(rules, sheet, state, room, move, frame[ROW]):
+                    continue
             nodes += move != STOP
         else:
             _leave(rules, memo, walk, depth, nodes)

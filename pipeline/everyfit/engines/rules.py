@@ -12,10 +12,10 @@ from everyfit_kernels.jit import Flags, Ints, Words
 from everyfit_kernels.lanes import LANES
 from everyfit_kernels.sheet import END, STRIDE, make_sheet
 
-MEMO_FROM, CONDENSE_FROM = 6, 8  # see `RowRules`
+MEMO_FROM, CONDENSE_FROM, TRY_AT_ONCE = 6, 8, 100_000  # see `RowRules`
 
 
-class Entries(NamedTuple):
+class RowEntries(NamedTuple):
     owners: Words  # the placement, as the kernel numbers it
     rows: Words
     effects: Words  # see `RowRules`
@@ -47,7 +47,7 @@ class RuleBook:
             _plain_entries(owners[plain], self.row[matrix.item[plain]], counters),
             _side_entries(owners[sided], matrix.item[sided], matrix.colour[sided], plain_rows),
         )
-        entries = Entries(*map(np.concatenate, zip(*kinds, strict=True)))
+        entries = RowEntries(*map(np.concatenate, zip(*kinds, strict=True)))
         self.rows = max(plain_rows, (int(entries.rows.max(initial=0)) | 1) + 1) + 1  # the last is the one that all have
 
         is_counted = (counters.start <= entries.rows) & (entries.rows < counters.stop)
@@ -72,10 +72,11 @@ class RuleBook:
             room=0,
             memo_from=MEMO_FROM,
             condense_from=CONDENSE_FROM,
+            try_at_once=TRY_AT_ONCE,
         )
         self.key_words = self._rules.marks + len(counted)
 
-    def _sheet(self, entries: Entries, size: int) -> Words:
+    def _sheet(self, entries: RowEntries, size: int) -> Words:
         owners = np.concatenate([entries.owners, np.arange(size), np.arange(len(self.may_open))])
         rows = np.concatenate([entries.rows, np.full(size, self.rows - 1), self.row[self.may_open]])
         header = np.zeros(LANES, np.int64)
@@ -123,13 +124,13 @@ def _in_order(problem: Problem, position: Ints, shuffle: int) -> Words:
     return ids[np.lexsort((ties, earliest[ids]))]
 
 
-def _plain_entries(owners: Words, rows: Words, counters: range) -> Entries:
+def _plain_entries(owners: Words, rows: Words, counters: range) -> RowEntries:
     pairs, uses = np.unique(owners << 32 | rows, return_counts=True)
     owners, rows = np.divmod(pairs, 1 << 32)
-    return Entries(owners, rows, np.where((counters.start <= rows) & (rows < counters.stop), uses, rows))
+    return RowEntries(owners, rows, np.where((counters.start <= rows) & (rows < counters.stop), uses, rows))
 
 
-def _side_entries(owners: Words, items: Ints, colours: Ints, first_row: int) -> Entries:
+def _side_entries(owners: Words, items: Ints, colours: Ints, first_row: int) -> RowEntries:
     """A colour is written in binary, with two rows for each digit: a placement has one and rules out the other.
 
     One that gives no colour must be alone on its item, so it has both rows of the first digit.
@@ -146,4 +147,4 @@ def _side_entries(owners: Words, items: Ints, colours: Ints, first_row: int) -> 
     place = np.arange(len(entry)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
     rows = np.where(given[entry], 2 * place + (values[entry] >> place & 1), place)
     rows += first_row + first_row % 2 + 2 * (np.cumsum(digits) - digits)[item[entry]]
-    return Entries(owners[entry], rows, rows ^ 1)
+    return RowEntries(owners[entry], rows, rows ^ 1)
