@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from everyfit.api.counts import count
     from everyfit.api.covers import covers, dlx
     from everyfit.api.designs import design
+    from everyfit.api.drawings import draw
     from everyfit.api.hints import Hint, hint
     from everyfit.api.puzzles import list_puzzles, puzzle_text
     from everyfit.api.reports import report
@@ -36,6 +37,7 @@ __all__ = [
     "covers",
     "design",
     "dlx",
+    "draw",
     "edges",
     "export",
     "hint",
@@ -54,6 +56,7 @@ _HOMES = {
     "api.counts": ["count"],
     "api.covers": ["covers", "dlx"],
     "api.designs": ["design"],
+    "api.drawings": ["draw"],
     "api.hints": ["Hint", "hint"],
     "api.puzzles": ["list_puzzles", "puzzle_text"],
     "api.reports": ["report"],

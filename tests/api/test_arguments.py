@@ -29,6 +29,7 @@ def good_calls(folder):
         everyfit.covers: [[["a"]]],
         everyfit.dlx: ["butterflies"],
         everyfit.design: [pool, folder / "design"],
+        everyfit.draw: ["butterflies"],
         everyfit.export: [FORMAT_1],
         everyfit.hint: ["butterflies"],
         everyfit.iter_solutions: ["butterflies"],

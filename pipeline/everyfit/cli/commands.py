@@ -252,6 +252,26 @@ def report(
 
 
 @command
+def draw(
+    context: Context,
+    puzzle: o.Puzzle,
+    svg: Annotated[Path, Option(metavar="FILE", help="The drawing to write.", show_default=False)],
+    cell: Annotated[
+        str | None, Option(metavar="LENGTH", help="Make a file for a laser cutter, with cells of 15mm, 2cm or 1in.")
+    ] = None,
+    kerf: Annotated[
+        str | None, Option(metavar="LENGTH", help="The width that the beam burns away, such as 0.2mm.")
+    ] = None,
+    problem: o.Problem = None,
+    board: o.Board = None,
+    match: o.Match = None,
+) -> None:
+    """Draw the empty board and the loose pieces, or a file to cut them from."""
+    everyfit.draw(**keywords(context))
+    print(svg)
+
+
+@command
 def dlx(
     context: Context,
     puzzle: o.Puzzle,

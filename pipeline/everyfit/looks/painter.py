@@ -1,11 +1,13 @@
 """What the looks of all kinds of puzzle share: the grid of text, and a picture's tray, pieces and frame."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import pairwise
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
 
+from everyfit.grids.grid import Drawing
 from everyfit.looks.colours import piece_colours
 from everyfit.looks.layout import PictureLayout
 from everyfit.looks.outline import short
@@ -14,7 +16,7 @@ from everyfit.looks.printer import Printer
 from everyfit.looks.rows import Styled
 from everyfit.looks.terminal import coloured_grid
 from everyfit.looks.text import FAINT, INK, escape, fitted
-from everyfit.model.board import BoardPuzzle
+from everyfit.model.board import BoardPuzzle, Piece
 from everyfit.model.puzzle import Labels
 from everyfit.model.solution import Arrangement, Placed
 
@@ -22,6 +24,16 @@ Kind = TypeVar("Kind", bound=BoardPuzzle)
 MARGIN, CAPTION = 10, 24
 TRAY, RIM = "#f3eee3", "#b9ae98"
 PALE = f' fill="{FAINT}"'
+
+DASHED = f'fill="none" stroke="{RIM}" stroke-dasharray="3 3"'
+
+
+class Sketch(NamedTuple):
+    """Part of a picture, drawn from the origin."""
+
+    width: int
+    height: int
+    markup: str
 
 
 def opening(left: int, top: int, width: int, height: int) -> str:
@@ -71,6 +83,67 @@ class Painter(Printer, Generic[Kind]):
     def cell(self, cell: int, inset: int, radius: int, attributes: str) -> str:
         return f'<path d="{self.layout.shape([cell], inset, radius)}" {attributes}/>'
 
+    def vacant(self, cell: int, attributes: str = DASHED) -> str:
+        word, room = self.words.get(cell), (self.size - 12,) * 2
+        text = fitted(word, *self.layout.centres[cell], room, 13, PALE) if word else ""
+        return f'<g class="empty">{self.cell(cell, 3, 8, attributes)}{text}</g>'
+
+    def empty_board(self, labels: Labels) -> list[str]:
+        """What goes after `frame` before any piece is placed. `labels` may be empty."""
+        return [self.vacant(cell, f'fill="#fff" stroke="{RIM}"') for cell in self.layout.centres]
+
+    def board_words(self, labels: Labels) -> dict[int, str]:
+        """What is engraved on the board's cells."""
+        return self.words
+
+    def on(self, drawing: Drawing, size: int | None = None) -> Self:
+        """A painter for a piece that lies by itself, with that drawing in place of the board."""
+        painter = copy(self)
+        painter.layout = PictureLayout(drawing, size or self.size)
+        return painter
+
+    def drawn_marks(self, piece: Piece) -> tuple[str, ...]:
+        return self.puzzle.marks_shown(piece.form)
+
+    def loose(self, piece: Piece, colour: str, size: int | None = None) -> Sketch:
+        """A piece as its file draws it. One with layers has a tray, and each layer shows where the others lie."""
+        drawn = piece.drawing or self.puzzle.board.grid.parallelogram(1, 1)
+        layers = range(drawn.box[0])
+        shadow = {(at, row, col): "#" for at in layers for _, row, col in drawn.words}
+        painter = self.on(drawn if drawn.grid.round else Drawing(drawn.grid, drawn.box, shadow), size)
+        placed, layout = Placed(0, piece.name, 0, False, tuple(drawn.cells), self.drawn_marks(piece)), painter.layout
+        shape = painter.piece(piece.name, placed, colour)
+        if len(layers) == 1:
+            return Sketch(layout.width, layout.height, shape)
+        width, height = layout.width + 2 * MARGIN, layout.height + 2 * MARGIN + CAPTION
+        others = "".join(painter.cell(cell, 3, 4, DASHED) for cell in layout.centres if cell not in placed.cells)
+        return Sketch(
+            width,
+            height,
+            f'<rect width="{width}" height="{height}" rx="8" fill="{TRAY}"/>'
+            f'<g transform="translate({MARGIN} {MARGIN + CAPTION})">{painter._captions()}{others}{shape}</g>',
+        )
+
+    def engraving(self, name: str, marks: Sequence[str]) -> str:
+        """The name and the marks of the piece that this painter is `on`, as plain text."""
+        centres, size = list(self.layout.centres.values()), self.size
+        if not any(marks):
+            return fitted(name, *centres[0], (0.75 * size, 0.6 * size), 0.3 * size)
+        x, y = centres[0]
+        return fitted(name, x, y - 0.33 * size, (0.55 * size, 0.18 * size), 0.16 * size) + "".join(
+            fitted(mark, *centre, (0.8 * size, 0.45 * size), 0.4 * size)
+            for centre, mark in zip(centres, marks, strict=True)
+            if mark
+        )
+
+    def _captions(self) -> str:
+        layout, size, layers = self.layout, self.layout.size, len(self.layout.layers)
+        ends, room = {0: ", bottom", layers - 1: ", top"}, (layout.layer_width * size + MARGIN, 20)
+        return "".join(
+            fitted(f"layer {at}{ends.get(at, '')}", (x + layout.layer_width / 2) * size, y * size - 18, room, 13, PALE)
+            for at, (x, y) in enumerate(layout.layers if layers > 1 else [])
+        )
+
     def _below(self) -> str:
         """Under a layer of balls the one that it rests on, so that its place can be seen."""
         layout, board, balls = self.layout, self.puzzle.board, ""
@@ -83,15 +156,11 @@ class Painter(Printer, Generic[Kind]):
     @cached_property
     def frame(self) -> str:
         """The opening tag and the empty tray."""
-        layout, size, board = self.layout, self.size, self.puzzle.board
+        layout, board = self.layout, self.puzzle.board
         key, below = self.key(layout.height + MARGIN)
         top = MARGIN + (CAPTION if board.box[0] > 1 else 0)
         width, height = layout.width + 2 * MARGIN, top + layout.height + MARGIN + below
-        ends, room = {0: ", bottom", board.box[0] - 1: ", top"}, (layout.layer_width * size + MARGIN, 20)
-        captions = "".join(
-            fitted(f"layer {at}{ends.get(at, '')}", (x + layout.layer_width / 2) * size, y * size - 18, room, 13, PALE)
-            for at, (x, y) in enumerate(layout.layers if board.box[0] > 1 else [])
-        )
+        captions = self._captions()
         tray = layout.outline([c for c in board.cells if not board.grid.round or c < board.cell((1, 0, 0))], -5, 9)
         # Words outside the tray need paper of their own, or a dark page would swallow them.
         paper = f'<rect x="{-MARGIN}" y="{-top}" width="{width}" height="{height}" rx="8" fill="#fff"/>'

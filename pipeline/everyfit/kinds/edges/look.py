@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from everyfit.kinds.edges.puzzle import Edges
 from everyfit.looks.colours import PALETTE
-from everyfit.looks.painter import RIM, Painter
+from everyfit.looks.painter import DASHED, Painter
 from everyfit.looks.rows import Styled, pad
 from everyfit.looks.text import INK, fitted
 from everyfit.model.puzzle import Labels
@@ -62,6 +62,16 @@ def tile_board(rows: int, cols: int, tiles: Mapping[int, tuple[str, Sequence[str
     return "\n".join(lines)
 
 
+def _labels(marks: Sequence[str]) -> str:
+    """Around the origin. One that is too wide to stand upright at a side is turned."""
+    return "".join(
+        fitted(label, 0, -LABEL_AT, (58, 20), 15, f' transform="rotate({90 * right})"')
+        if right and len(label) > 2
+        else fitted(label, right * LABEL_AT, down * LABEL_AT, (58, 20), 15)
+        for label, ((right, down), _) in zip(marks, SIDES, strict=True)
+    )
+
+
 class EdgesPainter(Painter[Edges]):
     size = 96
 
@@ -77,18 +87,16 @@ class EdgesPainter(Painter[Edges]):
         return [(self.board_text(solution), "")]
 
     def beneath(self, labels: Labels, covered: set[int]) -> list[str]:
-        dashed = f'class="empty" fill="none" stroke="{RIM}" stroke-dasharray="3 3"'
+        dashed = f'class="empty" {DASHED}'
         return [self.cell(cell, 4, 6, dashed) for cell in self.layout.centres if cell not in covered]
 
     def piece(self, name: str, placed: Placed, colour: str) -> str:
         x, y = self.layout.centres[placed.cells[0]]
-        quarters, words = "", ""
-        for label, ((right, down), quarter) in zip(placed.marks, SIDES, strict=True):
-            quarters += f'<path d="{quarter}" fill="{self._colours[label]}"/>'
-            if right and len(label) > 2:  # too wide to stand upright
-                words += fitted(label, 0, -LABEL_AT, (58, 20), 15, f' transform="rotate({90 * right})"')
-            else:
-                words += fitted(label, right * LABEL_AT, down * LABEL_AT, (58, 20), 15)
+        quarters = "".join(
+            f'<path d="{quarter}" fill="{self._colours[label]}"/>'
+            for label, (_, quarter) in zip(placed.marks, SIDES, strict=True)
+        )
+        words = _labels(placed.marks)
         radius = 13 if len(name) < 4 else 22
         return (
             f'<g transform="translate({x:g} {y:g})"><g stroke="#fff">{quarters}</g>'
@@ -97,6 +105,10 @@ class EdgesPainter(Painter[Edges]):
             + fitted(name, 0, 0, (1.7 * radius, radius + 2), 13, ' font-weight="bold"')
             + "</g>"
         )
+
+    def engraving(self, name: str, marks: Sequence[str]) -> str:
+        x, y = self.layout.centres[0]
+        return f'<g transform="translate({x:g} {y:g})">{_labels(marks)}{fitted(name, 0, 0, (36, 24), 9)}</g>'
 
 
 PAINTER = EdgesPainter

@@ -8,8 +8,8 @@ from itertools import combinations
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.looks.layout import PictureLayout, middle
 from everyfit.looks.outline import short
-from everyfit.looks.painter import RIM, Painter
-from everyfit.looks.text import FAINT, INK, fitted
+from everyfit.looks.painter import Painter
+from everyfit.looks.text import INK, fitted
 from everyfit.model.puzzle import Labels
 from everyfit.model.solution import Placed
 
@@ -57,17 +57,13 @@ class PackingPainter(Painter[Packing]):
 
     def beneath(self, labels: Labels, covered: set[int]) -> list[str]:
         wanted = self.puzzle.open_cells(labels)
-        return [self._cell(cell, cell in wanted) for cell in self.layout.centres if cell not in covered]
+        uncovered = (cell for cell in self.layout.centres if cell not in covered)
+        return [self._open(cell) if cell in wanted else self.vacant(cell) for cell in uncovered]
 
-    def _cell(self, cell: int, wanted: bool) -> str:
-        (x, y), word = self.layout.centres[cell], self.words.get(cell)
-        kind, box, size, lettering = (
-            ("open", f'fill="{INK}"', 17, ' fill="#fff" font-weight="bold"')
-            if wanted
-            else ("empty", f'fill="none" stroke="{RIM}" stroke-dasharray="3 3"', 13, f' fill="{FAINT}"')
-        )
-        text = fitted(word, x, y, (self.size - 12,) * 2, size, lettering) if word else ""
-        return f'<g class="{kind}">' + self.cell(cell, 3, 8, box) + f"{text}</g>"
+    def _open(self, cell: int) -> str:
+        room, lettering = (self.size - 12,) * 2, ' fill="#fff" font-weight="bold"'
+        text = fitted(self.words[cell], *self.layout.centres[cell], room, 17, lettering)
+        return '<g class="open">' + self.cell(cell, 3, 8, f'fill="{INK}"') + f"{text}</g>"
 
     def piece(self, name: str, placed: Placed, colour: str) -> str:
         return named_shape(name, placed.cells, colour, self.layout)

@@ -3,10 +3,12 @@
 from functools import cached_property
 from itertools import cycle
 
+from everyfit.documents import choose
 from everyfit.grids.square import Squares
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.looks.painter import RIM, Painter
 from everyfit.looks.text import INK, fitted
+from everyfit.model.board import Piece
 from everyfit.model.puzzle import Labels
 from everyfit.model.solution import Placed
 
@@ -67,6 +69,15 @@ class TerrainPainter(Painter[Terrain]):
             x, y = (x + 20, y + 21) if self._has_corners else (x, y + 23)
             grounds.append(f'<g class="ground">{ground}{fitted(letter, x, y, (14, 14), 10)}</g>')
         return grounds
+
+    def empty_board(self, labels: Labels) -> list[str]:
+        return self.beneath(labels, set()) if labels else super().empty_board(labels)
+
+    def board_words(self, labels: Labels) -> dict[int, str]:
+        return dict(zip(self.layout.centres, str(labels["board"]), strict=True)) if labels else {}
+
+    def drawn_marks(self, piece: Piece) -> tuple[str, ...]:
+        return tuple("" if word == "#" else choose(word, self.puzzle.marks, "mark") for word in piece.drawn)
 
     def _mark(self, cell: int, mark: str) -> str:
         x, y = self.layout.centres[cell]

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from everyfit.kinds.packing.look import named_shape
+from everyfit.kinds.table import painter_for
 from everyfit.looks.colours import PALETTE
-from everyfit.looks.layout import PictureLayout
 from everyfit.looks.painter import opening
 from everyfit.model.board import BoardPuzzle, Piece
 from everyfit.store.reading import Stored
@@ -39,12 +38,10 @@ def read_designs(run: Stored) -> Designs:
 
 
 def pool_pictures(pool: BoardPuzzle) -> list[tuple[Piece, Markup]]:
-    pictures, room = [], GALLERY_BYTES
+    painter, pictures, room = painter_for(pool), [], GALLERY_BYTES
     for piece, colour in zip(pool.pieces, cycle(PALETTE)):
-        assert piece.drawing
-        layout = PictureLayout(piece.drawing, SIZE)
-        shape = named_shape(piece.name, piece.drawing.cells, colour, layout)
+        width, height, shape = painter.loose(piece, colour, SIZE)
         if (room := room - len(shape.encode())) < 0:
             break
-        pictures.append((piece, Markup(f"{opening(0, 0, layout.width, layout.height)}{shape}</svg>")))
+        pictures.append((piece, Markup(f"{opening(0, 0, width, height)}{shape}</svg>")))
     return pictures
