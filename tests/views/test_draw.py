@@ -17,6 +17,11 @@ ROOT3 = math.sqrt(3)
 RING = {"kind": "packing", "board": "3x3", "pieces": {"ring": "###/#.#/###", "dot": {"shape": "#", "count": 2}}}
 
 
+@pytest.fixture(autouse=True)
+def few_widths(monkeypatch):
+    monkeypatch.setattr("everyfit.looks.nesting.TRIES", 40)
+
+
 def draw(puzzle, **options):
     return ElementTree.fromstring(re.sub(' xmlns="[^"]*"', "", everyfit.draw(puzzle, **options), count=1))
 

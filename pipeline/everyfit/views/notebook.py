@@ -39,7 +39,7 @@ def card(
 
 def _cell(tag: str, value: object) -> str:
     text, side = (f"{value:,}", "right") if isinstance(value, int) else (str(value), "left")
-    return f'<{tag} style="text-align:{side}">{escape(text)}</{tag}>'
+    return f'<{tag} style="text-align:{side};padding:2px 8px">{escape(text)}</{tag}>'
 
 
 def _board(board: Arrangement) -> str:
