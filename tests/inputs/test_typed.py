@@ -154,6 +154,15 @@ def test_numbers_as_spreadsheets_write_them(write, minus_3):
     assert everyfit.solve(path).pieces["2"].marks.count("-3") == 1
 
 
+@pytest.mark.parametrize(("one", "rim"), [("1", "0"), ("+1", "0"), ("+1.0", "0"), ("1+", "0"), ("1", "rim")])
+def test_one_label_does_not_change_how_the_others_are_read(write, one, rim):
+    tiles = write(f"0,{one},2,0\n0,0,3,-1\n-2,4,0,0\n(3),0,0,-4\n".replace(",0", f",{rim}"), "tiles.csv")
+    puzzle = load_job(tiles, {"match": "sign"})[0].puzzle
+    assert {("1", "-1"), ("3", "-3")} <= puzzle.pairs
+    if rim == "0":
+        assert everyfit.count(tiles, match="sign", border=0) == 4
+
+
 def test_a_spreadsheets_error_is_no_note(write, caplog):
     assert len(load_job(write("#N/A,1,2,3\n" + "1,1,2,3\n" * 3, "tiles.csv"), {})[0].puzzle.pieces) == 4
     assert "All labels are numbers but one, '#N/A'" in caplog.text

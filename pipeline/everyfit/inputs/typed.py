@@ -21,8 +21,8 @@ TOP_KEYS = ("flip", "rotate", "board", "kind", "name", "description", "targets",
 ROW_END = re.compile(r"[/|\r\n]")
 SLASH = re.compile(r"(?:(?<![ \t])[ \t]+)?[/|][ \t]*")
 INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b\u2060\ufeff]")  # they come with pasted emoji
-# A whole number as spreadsheets write it: -3, -3.0, -3E+00, 3- or (3).
-NUMBER = re.compile(r"([-\u2212]|\((?=.*\)$))?(0|[1-9]\d*)(?:\.0+)?(?:E\+00)?(-|\))?")
+# A whole number as spreadsheets write it: -3, -3.0, -3E+00, 3-, (3) or +3.
+NUMBER = re.compile(r"(?:([-\u2212\u2013]|\((?=.*\)$))|\+)?(0|[1-9]\d*)(?:\.0+)?(?:E\+00)?(?:([-)])|\+)?")
 NO_GAP = "a space is no gap. Draw each gap as '.'"
 
 
@@ -71,14 +71,15 @@ def _composed(value: Any) -> Any:
 
 
 def _plain_numbers(document: Document) -> Document:
-    """If all labels of the tiles are whole numbers, and no list of pairs names them, each has one spelling."""
+    """One spelling for each whole number, if all labels are such or they meet by sign, and no pairs name them."""
     tiles = document.get("tiles")
     if not isinstance(tiles, list) or isinstance(document.get("match"), list):
         return document
-    if not all(isinstance(tile, list) and all(map(_number, tile)) for tile in tiles):
+    by_sign = fold(str(document.get("match"))) == "sign"
+    if not all(isinstance(tile, list) and (by_sign or all(map(_number, tile))) for tile in tiles):
         return document
     border = {"border": number} if (number := _number(document.get("border"))) else {}
-    return document | border | {"tiles": [list(map(_number, tile)) for tile in tiles]}
+    return document | border | {"tiles": [[_number(label) or label for label in tile] for tile in tiles]}
 
 
 def _number(label: Any) -> str | None:
