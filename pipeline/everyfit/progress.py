@@ -52,16 +52,22 @@ class _Line(threading.Thread):
         console = Console(file=self._stream, color_system=None, force_jupyter=False)
         while True:
             done = self.done
-            far = (TaskProgressColumn(), "done,", TimeRemainingColumn(), "left", BarColumn(20)) if done else ()
-            columns: list[str | ProgressColumn] = [self.title, TimeElapsedColumn(), *far]
-            bar = Progress(*columns, console=console, get_time=time.monotonic, speed_estimate_period=3600)
+            spent, share, left = TimeElapsedColumn(), TaskProgressColumn(), TimeRemainingColumn()
+            layouts: list[tuple[str | ProgressColumn, ...]] = [(self.title, spent), (spent,)]
+            if done:
+                full = (self.title, spent, share, "done,", left, "left")
+                layouts = [(*full, BarColumn(20)), full, (spent, share, left, "left")]
+            bar = Progress(console=console, get_time=time.monotonic, speed_estimate_period=3600)
             task = bar.add_task("", total=1, completed=done() if done else 0)  # type: ignore[arg-type]
             bar.tasks[0].start_time = self.began
             while done is self.done:
                 bar.update(task, completed=min(done(), 0.99) if done else 0)
-                # A line that wrapped could not be drawn over.
-                lines = console.render_lines(bar, console.options.update_width(console.width - 1))
-                yield "".join(segment.text for line in lines[:1] for segment in line).rstrip()
+                # A line that wrapped could not be drawn over, so a narrow one does without the bar, then the words.
+                for bar.columns in layouts:
+                    cells = console.render_lines(bar, console.options.update_width(200))[0]
+                    if len(text := "".join(cell.text for cell in cells).rstrip()) < console.width:
+                        break
+                yield text[: console.width - 1]
 
     def _write(self, text: str) -> None:
         with suppress(OSError):  # work that outlives its terminal goes on

@@ -131,13 +131,14 @@ def test_messages_and_errors_have_their_lines_to_themselves(at_once, monkeypatch
     assert screen(terminal.text) == ["One.", "Error: Two.", ""]
 
 
-def test_the_line_follows_the_work_and_fits_a_narrow_terminal(at_once, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "44")
+@pytest.mark.parametrize("width", [30, 44])
+def test_the_line_follows_the_work_and_fits_a_narrow_terminal(at_once, monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", str(width))
     terminal, done = Terminal(), 0
     with terminal.attached(), progress.watch("Work"), progress.measured(lambda: done):
         for done in 0.25, 0.75:
-            terminal.wait_for(f"{done:.0%}")
-    assert max(map(len, terminal.text.split("\r"))) < 44
+            terminal.wait_for(rf"{CLOCK} +{done:.0%}( done,)? [-\d]:..:.. left")
+    assert max(map(len, terminal.text.split("\r"))) < width
     assert screen(terminal.text) == [""]
 
 
