@@ -258,3 +258,19 @@ def test_a_part_is_closed_before_it_is_removed(tmp_path, monkeypatch):
         written.write("designs", tables.designs(["A"], [[1, 1, 1, 1]]))
         raise KeyboardInterrupt
     assert (closed, list(tmp_path.iterdir())) == ([True], [])
+
+
+@pytest.mark.parametrize("name", ["run.json", "receipts.jsonl"])
+def test_a_missing_record_is_called_missing_and_is_mended(tiny, run, name):
+    right = answers(run)
+    (run / name).unlink()
+    with pytest.raises(everyfit.EveryfitError, match=f"{name} is missing. The command that made the run mends it"):
+        everyfit.open_run(run)
+    everyfit.run(tiny, out=run)
+    assert (everyfit.verify(run), answers(run)) == ([], right)
+
+
+@pytest.mark.parametrize("labels", [{}, {"target_id": 0}])
+def test_a_misspelt_table_is_no_missing_one(run, labels):
+    with pytest.raises(everyfit.InputError, match="Did you mean 'solutions'"):
+        everyfit.open_run(run).batches("solution", **labels)

@@ -11,8 +11,9 @@ from everyfit.arguments import checked
 from everyfit.errors import EveryfitError, InputError
 from everyfit.kinds.packing.pools import parse_set, set_document, set_text
 from everyfit.kinds.packing.puzzle import Packing, parse_packing
-from everyfit.store.damage import MENDING, record_faults
+from everyfit.store.damage import record_faults
 from everyfit.store.reading import Stored
+from everyfit.store.records import MENDING
 from everyfit.views import summary
 from everyfit.views.notebook import card
 from everyfit.views.solution import Solution
@@ -101,6 +102,7 @@ class Run:
     @checked
     def batches(self, table: str = "solutions", /, **labels: Any) -> Iterable["pd.DataFrame"]:
         """A table in pieces that fit in memory. Labels choose rows of `solutions` and `targets`."""
+        self._stored.require(table)
         if labels and table not in ("solutions", "targets"):
             raise InputError(f"The {table} table has no labels to choose by.")
         ids = self._stored.target_ids(labels)

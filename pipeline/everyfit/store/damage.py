@@ -7,8 +7,6 @@ from everyfit.errors import plural
 from everyfit.store.disk import names_in
 from everyfit.store.records import CLOSING, OPENING, RECEIPTS, RUN_FILE, TABLES, Receipt, Record, receipt_lines
 
-MENDING = "The command that made the run mends it."
-
 
 def read_receipts(folder: Path, record: Record) -> dict[int, Receipt]:
     """The last receipt of each task, in order. A line that is cut short, changed or another job's is no receipt."""
@@ -26,6 +24,8 @@ def record_faults(folder: Path, record: Record, receipts: dict[int, Receipt]) ->
     if not record.complete:
         if receipts and OPENING not in receipts:
             yield f"{RECEIPTS} is damaged: it lacks its first line."
+    elif not (folder / RECEIPTS).exists():
+        yield f"{RECEIPTS} is missing."
     elif lost := expected - len(receipts):
         yield f"{RECEIPTS} is damaged, or does not go with {RUN_FILE}: it lacks {plural(lost, 'task')}."
     elif extra := len(receipt_lines(folder)) - expected:

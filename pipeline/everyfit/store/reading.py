@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from everyfit.errors import EveryfitError, InputError
+from everyfit.errors import EveryfitError, InputError, suggest
 from everyfit.inputs.when import parse_where
 from everyfit.kinds.table import rule_for
 from everyfit.kinds.terrain.boardfile import board_text
@@ -18,9 +18,9 @@ from everyfit.model import tables
 from everyfit.model.solution import Arrangement, Placed
 from everyfit.model.tables import Numbers
 from everyfit.rules.base import BaseRule
-from everyfit.store.damage import MENDING, read_receipts
+from everyfit.store.damage import read_receipts
 from everyfit.store.parquet import open_parquet
-from everyfit.store.records import TABLES_OF, Part, read_record
+from everyfit.store.records import MENDING, TABLES, TABLES_OF, Part, read_record
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,10 +35,15 @@ class Stored:
         self.puzzle, self.tables = self.job.puzzle, TABLES_OF[self.record.command]
         self._checked: set[tuple[str, int, int]] = set()
 
-    def batches(self, table: str, ids: Numbers | None = None, columns: list[str] | None = None) -> Iterator[Any]:
-        """The table's row groups in order; with rising `ids`, only the rows of those targets."""
+    def require(self, table: str) -> None:
+        if table not in TABLES:
+            raise InputError(f"Unknown table {table!r:.80}. {suggest(table, self.tables)}")
         if table not in self.tables:
             raise InputError(f"{self.path} was written by `everyfit {self.record.command}`, and has no {table} table.")
+
+    def batches(self, table: str, ids: Numbers | None = None, columns: list[str] | None = None) -> Iterator[Any]:
+        """The table's row groups in order; with rising `ids`, only the rows of those targets."""
+        self.require(table)
 
         def holds(first: int, last: int) -> bool:
             return ids is None or bool(np.searchsorted(ids, first) < np.searchsorted(ids, last, "right"))

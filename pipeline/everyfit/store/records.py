@@ -23,6 +23,7 @@ RUN_FILE, RECEIPTS, WORK, LOCK = "run.json", "receipts.jsonl", ".work", ".lock"
 TABLES_OF = {"run": ("targets", "solutions", "placements", "timings"), "design": ("designs", "timings")}
 TABLES = sorted({table for tables in TABLES_OF.values() for table in tables})
 PART_NAME = re.compile(r"part-\d{6,}\.parquet")
+MENDING = "The command that made the run mends it."
 OPENING, CLOSING = -1, -2  # the receipts for what no task writes
 
 
@@ -158,6 +159,8 @@ def read_record(folder: Path) -> Record:
     try:
         text = (folder / RUN_FILE).read_bytes()
     except OSError as error:
+        if isinstance(error, FileNotFoundError) and has_receipts(folder):
+            raise InputError(f"{folder / RUN_FILE} is missing. {MENDING}") from None
         raise InputError(f"{folder} is not a run: cannot read its {RUN_FILE} ({error.strerror}).") from None
     try:
         data = msgspec.json.decode(text, type=dict[str, Any])
