@@ -13,6 +13,7 @@ ITEMS_TIMES_PLACEMENTS = 2**31  # the `fewest` engine has two bits for each
 ITEMS, OPTIONS, COVER_ENTRIES = 100_000, 2_000_000, 10_000_000  # of a cover
 GROUPS = 8
 TARGETS = 1_000_000  # from labels, or from a file of boards
+DATES = 100_000
 RANDOM_BOARDS = 10**10
 CENSUS_BOARDS = 10**10
 TILINGS = 1_000_000

@@ -1,7 +1,7 @@
 """The keywords that the functions share, and their way from the caller to a job."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, TypedDict
 
 from everyfit.errors import InputError
@@ -14,12 +14,14 @@ from everyfit.model.job import Job
 from everyfit.runner.settings import Settings, parse_settings
 
 When = Annotated[str | datetime.date | None, "or whatever prints as one, such as a numpy date"]
+Days = Annotated[str | int | datetime.date | Iterable[Any] | None, "years, months, dates and ranges of them"]
 
 
 class Keywords(TypedDict, total=False):
     """The command's options. docs/commands.md describes each."""
 
     where: Mapping[str, Any] | Sequence[str] | None
+    dates: Days
     limit: int | None
     engine: str | None
     prune: bool | None
@@ -51,12 +53,12 @@ def load(puzzle: Source, options: Mapping[str, Any]) -> tuple[Job, Settings]:
 def narrow(job: Job, when: When, default: When = None) -> Job:
     """The job for the one target that `when` names. `default` is for a calendar with no choice made."""
     puzzle, options = job.puzzle, job.options
-    if when is None and isinstance(puzzle, Packing) and puzzle.calendar and not options.where:
+    if when is None and isinstance(puzzle, Packing) and puzzle.calendar and not (options.where or options.dates):
         when = default
     if when is None:
         return job
     drawn = isinstance(puzzle, Terrain) and options.boards == puzzle.drawn_ground
-    if options.where or (options.boards and not drawn) or options.random or options.all_boards:
+    if options.where or options.dates or (options.boards and not drawn) or options.random or options.all_boards:
         raise InputError(f"Choose the target with {str(when)!r}, or with options or a job file, but not with both.")
     if isinstance(puzzle, Terrain):
         return job.but(boards=(puzzle.parse_board(str(when)),))

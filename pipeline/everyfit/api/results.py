@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from everyfit.api.options import Days
 from everyfit.api.stored import Run
 from everyfit.arguments import checked
 from everyfit.checks.faults import contradiction, find_faults
@@ -44,17 +45,20 @@ def export(
     limit: int | None = 1,
     *,
     where: Mapping[str, Any] | Sequence[str] | None = None,
+    dates: Days = None,
     all: bool = False,
     progress: bool = False,
 ) -> str:
     """Up to `limit` solutions of each target as plain grids; None, or `all`, gives them all."""
-    return "".join(grids(folder, None if all else limit, where))
+    return "".join(grids(folder, None if all else limit, where, dates))
 
 
-def grids(folder: PathLike, limit: int | None, where: Mapping[str, Any] | Sequence[str] | None) -> Iterator[str]:
+def grids(
+    folder: PathLike, limit: int | None, where: Mapping[str, Any] | Sequence[str] | None, dates: Days
+) -> Iterator[str]:
     if limit is not None and limit < 1:
         raise InputError(f"{option('limit')} needs at least 1, not {limit}.")
     stored = open_run(folder)._stored
-    ids = stored.target_ids(where_pairs(where or {}))
+    ids = stored.target_ids(where_pairs(where or {}) | ({} if dates is None else {"dates": dates}))
     printer = printer_for(stored.puzzle)
     return (f"{printer.plain(solution)}\n" for solution in stored.first_solutions(limit, ids))

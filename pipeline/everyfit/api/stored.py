@@ -96,7 +96,7 @@ class Run:
         return set_text(pool, pieces)
 
     def solutions(self, /, **labels: Any) -> "pd.DataFrame":
-        """The solutions of the targets with these labels, this `date` or this `target_id`; lists give several."""
+        """The solutions of the targets with these labels, `date`, `dates` or `target_id`; lists give several."""
         return self._stored.frame("solutions", self._stored.target_ids(labels))
 
     @checked

@@ -74,6 +74,7 @@ def run(
     out: o.Out = None,
     overwrite: o.Overwrite = False,
     where: o.Where = None,
+    dates: o.Dates = None,
     limit: o.Limit = None,
     distinct: o.Distinct = None,
     no_flip: o.NoFlip = None,
@@ -110,6 +111,7 @@ def count(
         bool, Option("--estimate", help="Sample the solutions and the time, in a few seconds.")
     ] = False,
     where: o.Where = None,
+    dates: o.Dates = None,
     limit: o.Limit = None,
     distinct: o.Distinct = None,
     no_flip: o.NoFlip = None,
@@ -142,6 +144,7 @@ def solve(
     format: Formats = Format.color,
     svg: Svg = None,
     where: o.Where = None,
+    dates: o.Dates = None,
     distinct: o.Distinct = None,
     no_flip: o.NoFlip = None,
     problem: o.Problem = None,
@@ -200,6 +203,7 @@ def design(
         Option(metavar="SET", help="Print this set, a rank or names in quotes, as a puzzle file instead."),
     ] = None,
     where: o.Where = None,
+    dates: o.Dates = None,
     no_flip: o.NoFlip = None,
     problem: o.Problem = None,
     engine: o.Engine = None,
@@ -230,12 +234,13 @@ def export(
     limit: Annotated[int, Option(metavar="N", help="Solutions for each target.")] = 1,
     everything: Annotated[bool, Option("--all", help="Every solution.")] = False,
     where: o.Where = None,
+    dates: o.Dates = None,
 ) -> None:
     """Print a run's solutions as plain grids."""
     from everyfit.api.results import grids
 
     with watch("Exporting"):
-        found = grids(folder, None if everything else limit, where)
+        found = grids(folder, None if everything else limit, where, dates or None)
         found = chain(list(islice(found, 1)), found)
         if sys.stdout.seekable() and not sys.stdout.isatty():  # a file; what goes to a pipe may reach the screen
             sys.stdout.writelines(found)

@@ -46,7 +46,15 @@ Where = Annotated[
     list[str] | None,
     Option(
         metavar="GROUP=LABELS",
-        help="Choose targets: month=Apr, day=1,2,3 or date=2026-04-08. Repeatable.",
+        help="Choose targets: month=Apr, day=1-7,15 or date=2026-04-08. Repeatable.",
+        rich_help_panel=TARGETS,
+    ),
+]
+Dates = Annotated[
+    list[str] | None,
+    Option(
+        metavar="DAYS",
+        help="Choose a calendar's targets: 2027, 2027-03 or 2027-01-01..2027-03-31. Repeatable.",
         rich_help_panel=TARGETS,
     ),
 ]

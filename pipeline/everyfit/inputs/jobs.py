@@ -15,7 +15,7 @@ from everyfit.documents import Document, choose, fold, tidy_keys, validate
 from everyfit.engine_names import ENGINES
 from everyfit.errors import InputError, option
 from everyfit.inputs.library import BURRTOOLS, Source, beside, load_puzzle, read_source
-from everyfit.inputs.when import parse_where, where_pairs
+from everyfit.inputs.when import parse_dates, parse_where, where_pairs
 from everyfit.kinds.table import parse_puzzle
 from everyfit.kinds.terrain.boardfile import board_text, read_boards
 from everyfit.kinds.terrain.puzzle import Terrain
@@ -116,6 +116,8 @@ def _parse_options(puzzle: Puzzle, given: Document) -> Options:
     if drawing and sources != ["random"]:
         raise InputError(f"{flags[len(sources)]} goes with {option('random', 'N')}.")
     given["where"] = parse_where(puzzle, given.get("where", {}))
+    if "dates" in given:
+        given["dates"] = parse_dates(puzzle, given["dates"], given["where"])
     given["engine"] = choose(str(given.get("engine", "auto")), ENGINES, "engine")
     if re.search(r"\.\w+$", str(given.get("board", ""))):
         raise InputError(f"{option('board')} takes one board. For a file, use {option('boards', given['board'])}.")

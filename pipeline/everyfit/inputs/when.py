@@ -3,22 +3,31 @@
 import datetime
 import logging
 import re
-from collections.abc import Iterable, Mapping
-from itertools import permutations
+from calendar import monthrange
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice, permutations
 from typing import Any
 
+from everyfit import limits
 from everyfit.documents import choose, fold
 from everyfit.errors import InputError, option
 from everyfit.kinds.packing.calendar import WEEKDAYS, english
 from everyfit.kinds.packing.puzzle import Packing
-from everyfit.model.job import Where
-from everyfit.model.puzzle import Puzzle
+from everyfit.model.job import Job, Where
+from everyfit.model.puzzle import Dates, Puzzle
 
 DAYS_AHEAD = {"yesterday": -1, "today": 0, "tomorrow": 1}
-ONE_DATE = "Give one date at a time, or choose several with month=, day= and weekday=."
 FILLERS = ("of", "the", "de")
 JOINT = re.compile(r"(?<=\d)[-/.](?=[^\W\d])|(?<=[^\W\d])[-/.](?=\d)")  # as in 24-Dez-2026
+DASH = re.compile(r"\.\.+|[-\u2013\u2026]")  # between the ends of a range of labels
+UNTIL = re.compile(r"\.\.+|\u2026|\s(?:to|[-\u2013])\s|(?<=^\d{4})[-\u2013](?=\d{4}$)")  # and of dates
+LISTED = re.compile(r"[-\d\s.,;]+")
 log = logging.getLogger("everyfit")
+
+
+def _one_date() -> InputError:
+    return InputError(f"Give one date at a time, or choose several with {option('dates')}.")
 
 
 def where_pairs(given: Mapping[str, Any] | Iterable[str] | str) -> dict[str, Any]:
@@ -31,7 +40,7 @@ def where_pairs(given: Mapping[str, Any] | Iterable[str] | str) -> dict[str, Any
         if not equals:
             raise InputError(f"{option('where')} takes GROUP=LABEL, such as month=Apr or day=1,2,3, not {text!r}.")
         if key in pairs and fold(key) == "date":
-            raise InputError(ONE_DATE)
+            raise _one_date()
         pairs[key] = f"{pairs[key]},{value}" if key in pairs else value
     return pairs
 
@@ -49,12 +58,12 @@ def parse_where(puzzle: Puzzle, given: Mapping[str, Any] | Iterable[str] | str) 
         name = choose(str(key), names + ["date"] * bool(puzzle.calendar), "group")
         if name == "date":
             if dated or isinstance(value, list | tuple):
-                raise InputError(ONE_DATE)
+                raise _one_date()
             dated = _positions(puzzle, value)
             continue
         words = value.split(",") if isinstance(value, str) else value if isinstance(value, Iterable) else [value]
         index = names.index(name)
-        chosen.setdefault(index, set()).update(puzzle.require(index, word) for word in words)
+        chosen.setdefault(index, set()).update(at for word in words for at in _labels(puzzle, index, word))
     if dated:
         _mention_rest(puzzle, {*dated, *chosen})
     for index, position in dated.items():
@@ -67,6 +76,96 @@ def parse_where(puzzle: Puzzle, given: Mapping[str, Any] | Iterable[str] | str) 
         for index, group in enumerate(puzzle.groups)
         if index in chosen and len(chosen[index]) < len(group.labels)
     }
+
+
+def _labels(puzzle: Packing, index: int, word: str | int) -> list[int]:
+    """The position of a label, or those of a range: of numbers by value, and of others as they are listed."""
+    group, text, calendar = puzzle.groups[index], str(word).strip(), puzzle.calendar
+    cuts = [] if group.find(word) is not None else list(DASH.finditer(text[:200], 1))
+    halves = [(text[: cut.start()].strip(), text[cut.end() :].strip()) for cut in cuts]
+    known = [pair for pair in halves if all(puzzle.match(index, end) for end in pair)]
+    if len(known) > 1:
+        raise InputError(f"{text!r} is ambiguous as a range of {group.name}. Put '..' between its ends.")
+    # With one end known, the fault to name is in the other.
+    if not (known := known or [pair for pair in halves if any(puzzle.match(index, end) for end in pair)]):
+        return [puzzle.require(index, word)]
+    cycles = {unit.group: unit.numbers for unit in (calendar.month, calendar.weekday) if unit} if calendar else {}
+    places = range(len(group.labels))
+    order = sorted(places, key=(cycles.get(index) or group.numbers or places).__getitem__)
+    first, last = (order.index(puzzle.require(index, end)) for end in known[0])
+    if first <= last:
+        return order[first : last + 1]
+    if index in cycles:
+        return order[first:] + order[: last + 1]
+    raise InputError(f"The range {text!r} of {group.name} runs backwards.")
+
+
+def parse_dates(puzzle: Puzzle, given: Any, where: Where) -> Dates:
+    """From a year, a month, a date or a range of those, or from a list of them. `where` must leave some."""
+    if not isinstance(puzzle, Packing) or not puzzle.calendar:
+        raise InputError(f"{option('dates')} is for calendars, and {puzzle.name} is none.")
+    many = isinstance(given, Iterable) and not isinstance(given, str | bytes) and getattr(given, "ndim", 1)
+    items = list(islice(given, limits.DATES + 1)) if many else [given]
+    limits.check(len(items), limits.DATES, "dates")
+    spans: list[tuple[datetime.date, datetime.date]] = []
+    for first, last in sorted(span for item in items for span in _spans(puzzle, item)):
+        if spans and (first - spans[-1][1]).days <= 1:
+            spans[-1] = spans[-1][0], max(last, spans[-1][1])
+        else:
+            spans.append((first, last))
+    if not spans:
+        raise InputError(f"{option('dates')} lists no date.")
+    limits.check(sum((last - first).days + 1 for first, last in spans), limits.DATES, "dates")
+    if not puzzle.dated_ids(where, tuple(spans))[0]:
+        raise InputError(f"None of the {option('dates')} has the labels that {option('where')} chooses.")
+    return tuple(spans)
+
+
+def _spans(puzzle: Packing, given: Any) -> Iterator[tuple[datetime.date, datetime.date]]:
+    text = str(datetime.date(given.year, given.month, given.day) if _is_date(given) else given).strip()
+    # A comma may also be part of one date, as in April 8, 2026.
+    for part in filter(None, map(str.strip, re.split(r"[,;]", text))) if LISTED.fullmatch(text) else [text]:
+        ends = [_period(puzzle, end.strip()) for end in UNTIL.split(part, maxsplit=1)]
+        if ends[0][0] > ends[-1][1]:
+            raise InputError(f"The range of dates {part!r} runs backwards.")
+        yield ends[0][0], ends[-1][1]
+
+
+def _is_date(given: Any) -> bool:
+    return isinstance(given, datetime.date) and given == given  # which pandas' missing date is not
+
+
+def _period(puzzle: Packing, text: str) -> tuple[datetime.date, datetime.date]:
+    """The first and last day of a year, a month or a date."""
+    assert puzzle.calendar
+    if fold(text) in DAYS_AHEAD:
+        return (datetime.date.today() + datetime.timedelta(DAYS_AHEAD[fold(text)]),) * 2
+    with suppress(ValueError):
+        if re.match(r"\d{4}-\d\d-\d\d", text):
+            return (datetime.datetime.fromisoformat(text).date(),) * 2
+    words = [word for word in re.split(r"[-/.,\s]+", text[:200]) if word]
+    if not (years := [int(word) for word in words if re.fullmatch(r"(?!0000)[0-9]{4}", word)]):
+        raise InputError(
+            f"Cannot read {text[:80]!r} as dates. Give a year, a month or a date with its year, or a range of them: "
+            "2027, 2027-03, 2027-03-08 or 2027-01-01..2027-03-31."
+        )
+    unit, rest = puzzle.calendar.month, [word for word in words if word != f"{years[0]:04}"]
+    if len(words) == 1:
+        return datetime.date(years[0], 1, 1), datetime.date(years[0], 12, 31)
+    if len(words) == 2 and rest:
+        month = unit.numbers[puzzle.require(unit.group, rest[0])]
+        return datetime.date(years[0], month, 1), datetime.date(years[0], month, monthrange(years[0], month)[1])
+    return (_parse_date(puzzle, text, _words(text)),) * 2
+
+
+def dated_targets(job: Job) -> list[tuple[datetime.date, int]]:
+    """The job's dates in order, with the id of each one's target. Further groups give a date several."""
+    if not job.options.dates:
+        return []
+    assert isinstance(job.puzzle, Packing)
+    firsts, steps = job.puzzle.dated_ids(job.options.where, job.options.dates)
+    limits.check(len(firsts) * len(steps), limits.TARGETS, "dates times their further labels")
+    return [(date, first + step) for date, first in firsts.items() for step in steps.tolist()]
 
 
 def parse_when(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
@@ -87,16 +186,9 @@ def _positions(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
         return calendar.positions(when)
     if calendar and fold(text) in DAYS_AHEAD:
         return calendar.positions(datetime.date.today() + datetime.timedelta(DAYS_AHEAD[fold(text)]))
-    spaced = JOINT.sub(" ", text) if calendar else text
-    words = [word for word in re.split(r"[\s,]+", spaced) if word]
-    if calendar:
-        words = [
-            re.sub(r"(?i)^(\d+)(st|nd|rd|th|er|\.?[º°]|\.)$", r"\1", word)
-            for word in words
-            if fold(word) not in FILLERS
-        ]
-        if re.search(r"\d{4}|\d[-/.]\w|\w[-/.]\d", spaced):
-            return calendar.positions(_parse_date(puzzle, text, words))
+    words = _words(text) if calendar else [word for word in re.split(r"[\s,]+", text) if word]
+    if calendar and re.search(r"\d{4}|\d[-/.]\w|\w[-/.]\d", JOINT.sub(" ", text)):
+        return calendar.positions(_parse_date(puzzle, text, words))
     readings = _readings(puzzle, words, range(len(puzzle.groups)))
     if len(readings) > 1:
         raise InputError(f"{text!r} is ambiguous. Name each label's group with {option('where')}.")
@@ -118,6 +210,14 @@ def _positions(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
             + _unknown_word(puzzle, words)
         )
     return readings[0]
+
+
+def _words(date: str) -> list[str]:
+    return [
+        re.sub(r"(?i)^(\d+)(st|nd|rd|th|er|\.?[º°]|\.)$", r"\1", word)
+        for word in re.split(r"[\s,]+", JOINT.sub(" ", date))
+        if word and fold(word) not in FILLERS
+    ]
 
 
 def _unknown_word(puzzle: Packing, words: list[str]) -> str:

@@ -5,16 +5,21 @@ from dataclasses import dataclass
 from typing import Annotated, Any, TypeAlias
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from everyfit import limits
 from everyfit.documents import Document
-from everyfit.model.puzzle import Puzzle
+from everyfit.model.puzzle import Dates, Puzzle
 
 Where: TypeAlias = dict[str, list[str]]  # groups and labels as the puzzle spells and orders them
+MOST_SPANS = 12  # of dates, in a sentence
+LATER = ("dates",)  # recorded only if given, so that the receipts of earlier runs still match their jobs
 
 
 class Options(msgspec.Struct, frozen=True, kw_only=True):
     where: Where = {}
+    dates: Dates = ()
     engine: str = "auto"
     prune: bool = True
     limit: Annotated[int, msgspec.Meta(ge=1, le=2**62)] | None = None
@@ -41,13 +46,34 @@ class Job:
         needs_seed = self.options.random and self.options.seed is None
         return self.but(seed=int.from_bytes(os.urandom(4))) if needs_seed else self
 
+    def target_ids(self) -> NDArray[np.int64]:
+        """Those that `where` and `dates` choose, rising."""
+        return self.puzzle.target_ids(self.options.where, self.options.dates)
+
+    def labels(self) -> Where:
+        """For each group, the labels that some chosen target has."""
+        choices = self.puzzle.choices
+        positions = np.unravel_index(self.target_ids(), list(map(len, choices.values()))) if choices else ()
+        return {
+            name: [labels[at] for at in sorted(set(column.tolist()))]
+            for (name, labels), column in zip(choices.items(), positions, strict=True)
+        }
+
+    def choice(self) -> str:
+        """`dates` and `where`, in words."""
+        spans = [str(first) if first == last else f"{first}..{last}" for first, last in self.options.dates]
+        spans[MOST_SPANS:] = [f"and {len(spans) - MOST_SPANS:,} more"] * (len(spans) > MOST_SPANS)
+        chosen = ([("dates", spans)] if spans else []) + list(self.options.where.items())
+        return "; ".join(f"{name} = {', '.join(values)}" for name, values in chosen)
+
     def unsettled(self) -> list[str]:
         """The names of the labels in which the chosen targets may differ."""
         options = self.options
         if 1 in (len(options.boards), options.random):
             return []
-        choices = self.puzzle.choices | options.where
+        choices = self.labels()
         return [name for name in self.puzzle.label_names if name not in choices or choices[name][1:]]
 
     def to_record(self) -> Document:
-        return {"job": msgspec.to_builtins(self.options), "puzzle": self.puzzle.document}
+        job = {key: value for key, value in msgspec.to_builtins(self.options).items() if value or key not in LATER}
+        return {"job": job, "puzzle": self.puzzle.document}

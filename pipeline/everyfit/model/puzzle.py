@@ -1,5 +1,6 @@
 """What every kind of puzzle has, and the few questions that each answers in its own way."""
 
+import datetime
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from everyfit.documents import Document
 # One row per target: the position of its label in each group, or the ground of each cell.
 Codes: TypeAlias = NDArray[np.uint8]
 Labels: TypeAlias = Mapping[str, str | int]
+Dates: TypeAlias = tuple[tuple[datetime.date, datetime.date], ...]  # first and last days; rising, and apart
 
 
 class Category(NamedTuple):
@@ -78,8 +80,8 @@ class Puzzle(ABC):
         """The labels that `where` may choose from, by group."""
         return {}
 
-    def target_ids(self, where: Mapping[str, Sequence[str]]) -> NDArray[np.int64]:
-        """The targets that a choice from `choices` leaves, numbered with the last group changing fastest."""
+    def target_ids(self, where: Mapping[str, Sequence[str]], dates: Dates = ()) -> NDArray[np.int64]:
+        """The rising ids that `where`, and on a calendar `dates`, leave. The last group changes fastest."""
         ids = np.zeros(1, np.int64)
         for name, labels in self.choices.items():
             chosen = [labels.index(label) for label in where.get(name, labels)]

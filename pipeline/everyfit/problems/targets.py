@@ -2,7 +2,6 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -53,16 +52,19 @@ class Targets(ABC):
         return [code for place in sorted(places) for code in self.batch(place, place + 1, meter).codes]
 
 
+def _lengths(batch: Batch) -> list[int]:
+    """How many labels of each group these targets have."""
+    return [int(np.count_nonzero(np.bincount(column))) for column in batch.codes.T]
+
+
 class LabelTargets(Targets):
     """One cell of each of the problem's groups, the last changing fastest. With no groups there is one target."""
 
-    def __init__(self, problem: Problem, chosen: Sequence[Sequence[int]] | None = None) -> None:
-        """`chosen` has the positions to take from each group; all by default."""
-        self.groups, self.cells, self.ids = problem.groups, problem.cells, np.zeros(1, np.int64)
-        chosen = chosen or [range(len(group)) for group in self.groups]
-        for group, positions in zip(self.groups, chosen, strict=True):
-            self.ids = (self.ids[:, None] * len(group) + np.array(positions)).ravel()
-        self.lengths, self.size = list(map(len, chosen)), len(self.ids)
+    def __init__(self, problem: Problem, ids: Words | None = None) -> None:
+        """`ids` are those to take, rising; all by default."""
+        self.groups, self.cells = problem.groups, problem.cells
+        self.ids = np.arange(math.prod(map(len, self.groups)), dtype=np.int64) if ids is None else ids
+        self.size = len(self.ids)
 
     def batch(self, start: int, stop: int, meter: Meter) -> Batch:
         ids = rest = self.ids[start:stop]
@@ -82,8 +84,8 @@ class LabelTargets(Targets):
 
     def span(self, most: int) -> int:
         """Whole months, or whole days, which the sweep can pick out exactly."""
-        unit = 1
-        for length in reversed(self.lengths):
+        unit, lengths = 1, _lengths(self.batch(0, self.size, Meter()))
+        for length in reversed(lengths if math.prod(lengths) == self.size else []):
             if unit * length > 1.5 * most:
                 break
             unit *= length
@@ -91,7 +93,7 @@ class LabelTargets(Targets):
 
     def is_box(self, batch: Batch) -> bool:
         """Whether these targets are all that their labels can be combined to."""
-        return len(batch.ids) == math.prod(len(set(column.tolist())) for column in batch.codes.T)
+        return len(batch.ids) == math.prod(_lengths(batch))
 
     def open_cells(self, codes: Bytes) -> list[int]:
         """The cells that any of these targets leaves open."""

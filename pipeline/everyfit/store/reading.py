@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
+from everyfit.documents import fold
 from everyfit.errors import EveryfitError, InputError, suggest
-from everyfit.inputs.when import parse_where
+from everyfit.inputs.when import parse_dates, parse_where
 from everyfit.kinds.table import rule_for
 from everyfit.kinds.terrain.boardfile import board_text
 from everyfit.kinds.terrain.puzzle import Terrain
@@ -101,11 +102,16 @@ class Stored:
                 for rows in self.batches("targets", columns=["target_id", "board"])
             ]
             chosen.append(np.concatenate([np.zeros(0, np.int64), *found]))
-        if where := parse_where(puzzle, labels):
+        days = None if "dates" in map(fold, puzzle.choices) else labels.pop("dates", None)
+        where = parse_where(puzzle, labels)
+        dates = () if days is None else parse_dates(puzzle, days, where)
+        if where or dates:
             for name, held in self.job.options.where.items():
                 if not set(where.get(name, held)) & set(held):
                     raise InputError(f"This run has only {name} {', '.join(held)}, and not {', '.join(where[name])}.")
-            chosen.append(puzzle.target_ids(where))
+            chosen.append(puzzle.target_ids(where, dates))
+            if (dates or self.job.options.dates) and not np.isin(chosen[-1], self.job.target_ids()).any():
+                raise InputError(f"This run has none of those dates. It has only {self.job.choice()}.")
         return np.intersect1d(chosen[0], chosen[-1]) if chosen else None
 
     @cached_property

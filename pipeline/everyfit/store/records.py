@@ -16,7 +16,7 @@ import msgspec
 
 from everyfit.errors import InputError
 from everyfit.inputs.jobs import job_from_record
-from everyfit.model.job import Job, Options
+from everyfit.model.job import LATER, Job, Options
 
 FORMAT_VERSION = 2
 RUN_FILE, RECEIPTS, WORK, LOCK = "run.json", "receipts.jsonl", ".work", ".lock"
@@ -183,6 +183,8 @@ def read_record(folder: Path) -> Record:
 def _check_job(record: Record) -> None:
     if record.command not in TABLES_OF or not record.job.keys() <= set(Options.__struct_fields__):
         raise ValueError("its command or one of its options is unknown")
+    if not record.sealed and record.job.keys() & set(LATER):
+        raise ValueError("one of its options is of a later format")
     job = record.stated_job
     known = job.puzzle.choices
     for name, labels in job.options.where.items():

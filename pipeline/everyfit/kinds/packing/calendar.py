@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from os.path import commonprefix
 from typing import NamedTuple
@@ -11,7 +12,7 @@ import numpy as np
 from everyfit.documents import fold
 from everyfit.errors import InputError
 from everyfit.kinds.packing.groups import Group, unaccented
-from everyfit.model.puzzle import Codes, Column
+from everyfit.model.puzzle import Codes, Column, Dates
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"]
@@ -25,6 +26,11 @@ def english(word: str, names: list[str]) -> int | None:
     word = fold(word).rstrip(".")
     matches = [number for number, name in enumerate(names, 1) if len(word) > 1 and name.startswith(word)]
     return matches[0] if len(matches) == 1 else None
+
+
+def each_day(dates: Dates) -> Iterator[datetime.date]:
+    for first, last in dates:
+        yield from map(datetime.date.fromordinal, range(first.toordinal(), last.toordinal() + 1))
 
 
 @dataclass(frozen=True)

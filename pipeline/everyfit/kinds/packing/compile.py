@@ -20,9 +20,7 @@ class CompiledPacking(Placements):
         return replace(super()._problem(), groups=groups)
 
     def targets(self, problem: Problem, budget: Budget) -> LabelTargets:
-        where = self.job.options.where
-        chosen = [[*map(group.labels.index, where.get(group.name, group.labels))] for group in self.puzzle.groups]
-        return LabelTargets(problem, chosen)
+        return LabelTargets(problem, self.job.target_ids())
 
 
 COMPILED = CompiledPacking

@@ -1,19 +1,32 @@
 """Packing puzzles: pieces cover a board, but for one labelled cell of each group."""
 
+import datetime
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from everyfit.documents import Document, validate
 from everyfit.errors import InputError, suggest
 from everyfit.kinds.leeway import PiecesFile, parse_optional
-from everyfit.kinds.packing.calendar import MONTHS, WEEKDAYS, Calendar, Match, english, find_calendar, match_name
+from everyfit.kinds.packing.calendar import (
+    MONTHS,
+    WEEKDAYS,
+    Calendar,
+    Match,
+    each_day,
+    english,
+    find_calendar,
+    match_name,
+)
 from everyfit.kinds.packing.groups import Group, parse_groups
 from everyfit.kinds.pieces import parse_pieces, restrictions
 from everyfit.kinds.slips import check_area, ignored_colours
 from everyfit.model.board import BoardPuzzle
-from everyfit.model.puzzle import Category, Codes, Column, Labels
+from everyfit.model.puzzle import Category, Codes, Column, Dates, Labels
 
 
 class PackingFile(PiecesFile):
@@ -48,6 +61,27 @@ class Packing(BoardPuzzle):
     @property
     def choices(self) -> dict[str, list[str]]:
         return {group.name: list(group.labels) for group in self.groups}
+
+    def target_ids(self, where: Mapping[str, Sequence[str]], dates: Dates = ()) -> NDArray[np.int64]:
+        if not dates:
+            return super().target_ids(where)
+        firsts, steps = self.dated_ids(where, dates)
+        return np.sort(np.add.outer(np.array([*set(firsts.values())], np.int64), steps).ravel())
+
+    def dated_ids(
+        self, where: Mapping[str, Sequence[str]], dates: Dates
+    ) -> tuple[dict[datetime.date, int], NDArray[np.int64]]:
+        """A number for each date that `where` leaves, and what to add to it for each of the date's targets."""
+        assert self.calendar
+        groups, firsts = self.groups, {}
+        strides = [math.prod(len(group.labels) for group in groups[index + 1 :]) for index in range(len(groups))]
+        chosen = [set(map(group.labels.index, where.get(group.name, group.labels))) for group in groups]
+        for date in each_day(dates):
+            positions = self.calendar.positions(date)
+            if all(at in chosen[index] for index, at in positions.items()):
+                firsts[date] = sum(at * strides[index] for index, at in positions.items())
+        dated = {groups[index].name: groups[index].labels[:1] for index in self.calendar.positions(dates[0][0])}
+        return firsts, super().target_ids({**where, **dated})
 
     def label_columns(self, codes: Codes) -> dict[str, Column]:
         return {

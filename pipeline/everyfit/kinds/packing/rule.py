@@ -1,5 +1,7 @@
 """For `verify`: the cells that a target names stay open."""
 
+import datetime
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -7,7 +9,7 @@ import numpy as np
 from everyfit.kinds.packing.groups import Group
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.model.job import Options
-from everyfit.model.puzzle import Labels
+from everyfit.model.puzzle import Dates, Labels
 from everyfit.model.tables import Numbers
 from everyfit.rules.rule import Rule
 
@@ -31,7 +33,16 @@ class PackingRule(Rule):
             numbers = numbers * len(group.labels) + positions
             wanted = [group.labels.index(label) for label in options.where.get(group.name, group.labels)]
             chosen &= bool(np.isin(positions, wanted).all())
-        return chosen and bool((numbers == ids).all())
+        return chosen and bool((numbers == ids).all()) and (not options.dates or self._fall_on(targets, options.dates))
+
+    def _fall_on(self, targets: Any, dates: Dates) -> bool:
+        days = (first + datetime.timedelta(n) for first, last in dates for n in range((last - first).days + 1))
+        asked = ((day.month, day.day, day.isoweekday() % 7 + 1, day.year) for day in days)
+        calendar, groups = self.puzzle.calendar, self.puzzle.groups
+        assert calendar
+        units = calendar.month, calendar.day, calendar.weekday, calendar.year
+        shown = [np.array(unit.numbers)[_positions(targets, groups[unit.group])].tolist() for unit in units if unit]
+        return set(zip(*shown, strict=True)) <= {tuple(compress(day, units)) for day in asked}
 
     def painted(self, targets: Any) -> Numbers:
         painted = super().painted(targets)

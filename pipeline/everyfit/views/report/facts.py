@@ -98,7 +98,7 @@ def details(run: Stored) -> dict[str, str]:
     record, options = run.record, run.job.options
     known = {
         **run.puzzle.details(),
-        "Where": "; ".join(f"{name} = {', '.join(labels)}" for name, labels in options.where.items()),
+        "Where": run.job.choice(),
         "Boards": "all of them"
         if options.all_boards
         else f"{options.random:,} at random, with seed {options.seed}"

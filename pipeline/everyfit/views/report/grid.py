@@ -16,24 +16,22 @@ from everyfit.store.reading import Stored
 # Past either, only the totals over the further groups are shown.
 MOST_TARGETS, MOST_LAYERS = 20_000, 64
 ACROSS, DOWN = "\ud800", "\ud801"  # stand for the axes' labels in a title; no file can contain them
-MISSING = -1
+MISSING, UNASKED = -1, -2  # a target that is not stored yet, and one that falls on none of the dates
 
 
 class LabelGrid:
     """Two groups make the axes. Each choice from the other groups is a layer."""
 
     def __init__(self, run: Stored, puzzle: Packing) -> None:
-        self.puzzle, self.limit, where = puzzle, run.job.options.limit, run.job.options.where
+        self.puzzle, self.limit, where = puzzle, run.job.options.limit, run.job.labels()
         groups, calendar = puzzle.groups, puzzle.calendar
-        self._chosen = [
-            [at for at, label in enumerate(group.labels) if label in where.get(group.name, group.labels)]
-            for group in groups
-        ]
+        self._chosen = [list(map(group.labels.index, where[group.name])) for group in groups]
         by_size = sorted(range(len(groups)), key=lambda index: -len(self._chosen[index]))
         self.axes = [calendar.day.group, calendar.month.group] if calendar else by_size[:2]  # across, down
         self.others = [index for index in range(len(groups)) if index not in self.axes]
         sizes = [len(group.labels) for group in groups]
-        found = np.full(math.prod(sizes), MISSING, np.int64)
+        found = np.full(math.prod(sizes), UNASKED, np.int64)
+        found[run.job.target_ids()] = MISSING
         for rows in run.batches("targets", columns=["target_id", "solutions"]):
             found[rows["target_id"].to_numpy()] = rows["solutions"].to_numpy()
         ids = np.arange(len(found)).reshape(sizes)[np.ix_(*self._chosen)]
@@ -85,11 +83,11 @@ class LabelGrid:
         """The sum of some rows of `found`."""
         missing = found == MISSING
         short = missing | (found >= self.limit) if self.limit else missing
-        totals = np.where(missing.all(axis=0), MISSING, found.clip(0).sum(axis=0))
+        totals = np.where((found < 0).all(axis=0), MISSING, found.clip(0).sum(axis=0))
         return {
             "name": clean(", ".join(chosen), 200) or "All",
             "title": self._title(chosen),
-            "targets": len(found),
+            "targets": (found != UNASKED).sum(axis=0).tolist(),
             "counts": [None if total == MISSING else total for total in totals.tolist()],
             "short": np.flatnonzero(short.any(axis=0) & (totals != MISSING)).tolist(),
             "boards": [boards.get(target) for target in examples.tolist()],

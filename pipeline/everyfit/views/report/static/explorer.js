@@ -19,10 +19,11 @@ function explore({ across, down, turned, noun, solution, layers, dates, album },
 
   function countText(at) {
     const { counts, targets } = layers[layer];
+    if (!targets[at]) return "Not part of this run";
     if (counts[at] === null) return "Not counted yet";
     const short = shorts[layer].has(at);
     const found = counts[at] || short ? plural(counts[at], solution) : "No solution";
-    return `${short ? "≥ " : ""}${found}${targets > 1 ? ` over ${plural(targets, noun)}` : ""}`;
+    return `${short ? "≥ " : ""}${found}${targets[at] > 1 ? ` over ${plural(targets[at], noun)}` : ""}`;
   }
 
   // On a phone a broad heatmap stands on its side.
@@ -52,7 +53,7 @@ function explore({ across, down, turned, noun, solution, layers, dates, album },
     const { counts, boards, targets } = layers[layer];
     const [shown, parts] = album.boards[boards[cell]] ?? [];
     const notes = unreal.has(cell) ? ["No year has this date."] : [];
-    if (parts && targets > 1) notes.push(`The board shows ${shown}.`);
+    if (parts && targets[cell] > 1) notes.push(`The board shows ${shown}.`);
     if (!parts && counts[cell]) notes.push("The page has no room for this board; everyfit solve draws it.");
     element("chosen-title").textContent = title(cell);
     element("chosen-count").textContent = countText(cell);
