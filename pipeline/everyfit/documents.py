@@ -25,16 +25,18 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFKC", word).strip().casefold()
 
 
-def read_text(path: Path, limit: int = limits.FILE_BYTES) -> str:
+def read_text(path: Path | None, limit: int = limits.FILE_BYTES) -> str:
+    """None is standard input."""
+    name = path or "standard input"
     try:
-        limits.check(path.stat().st_size, limit, f"bytes in {path}")
-        with path.open(encoding="utf-8-sig") as file:
+        limits.check(path.stat().st_size if path else 0, limit, f"bytes in {name}")
+        with open(path or 0, encoding="utf-8-sig", closefd=bool(path)) as file:
             text = file.read(limit + 1)  # a pipe has no size
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        raise InputError(f"Cannot read {name}: {error.strerror}.") from None
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it with the UTF-8 encoding.") from None
-    limits.check(len(text), limit, f"bytes in {path}")
+        raise InputError(f"{name} is not UTF-8 text. Save it with the UTF-8 encoding.") from None
+    limits.check(len(text), limit, f"bytes in {name}")
     return FENCE.sub("", text)
 
 
@@ -63,6 +65,10 @@ def as_document(given: Mapping[str, Any]) -> Document:
             limits.check(len(value[: limits.TARGETS + 1]), limits.TARGETS, "numbers in a range")
         if isinstance(value, list | tuple | range):
             return list(map(plain, value))
+        if (
+            getattr(getattr(value, "dtype", None), "kind", "") == "M"
+        ):  # as a Python date, a month would be its first day
+            return plain(value.astype(str).tolist())
         if hasattr(value, "tolist"):  # from numpy or pandas
             return plain(value.tolist())
         return os.fspath(value) if isinstance(value, os.PathLike) else value

@@ -15,10 +15,9 @@ from numpy.typing import NDArray
 
 from everyfit.arguments import checked
 from everyfit.errors import InputError, plural
-from everyfit.kinds.edges.compile import CompiledEdges
 from everyfit.kinds.edges.look import tile_board
 from everyfit.kinds.edges.puzzle import SIDES, Edges, parse_edges, turned
-from everyfit.model.job import Job, Options
+from everyfit.model.job import GivenPiece, Job, Options
 from everyfit.queries.solutions import stream
 from everyfit.queries.solver import Solver
 
@@ -156,17 +155,12 @@ def _solutions(
     fixed = {int(cell): int(placed.flat[cell]) for cell in np.flatnonzero(placed)}
     if len(set(fixed.values())) < len(fixed):
         raise InputError("A tile is on the board twice.")
-    job = Job(puzzle, Options(limit=limit))
-    placements, choices = CompiledEdges(job), []
+    given = []
     for cell, number in fixed.items():
         _shown(tiles, number, turns.flat[cell])
-        sides = turned(puzzle.pieces[numbers.index(number)].form[0][1], int(turns.flat[cell]) - 1)
-        showing = np.array([form[0][1] == sides for _, form in placements.forms])
-        choices.append(
-            np.flatnonzero(placements.searched & showing[placements.form] & (placements.corner == cell)).astype(
-                np.int32
-            )
-        )
+        piece = numbers.index(number)
+        sides = turned(puzzle.pieces[piece].form[0][1], int(turns.flat[cell]) - 1)
+        given.append(GivenPiece(str(number), piece, (cell,), tuple(sides)))
     alike = {
         numbers[piece]: [numbers[other] for other in shape.pieces] for shape in puzzle.shapes for piece in shape.pieces
     }
@@ -174,7 +168,7 @@ def _solutions(
         number: [turned(piece.form[0][1], turn) for turn in range(4)]
         for number, piece in zip(numbers, puzzle.pieces, strict=True)
     }
-    for solution in stream(Solver(job, _MEMORY, choices)):
+    for solution in stream(Solver(Job(puzzle, Options(limit=limit, placed=tuple(given))), _MEMORY)):
         # The solver names equal tiles in its own order, so they are dealt again around those already placed.
         board, rotations, used = placed.copy(), turns.copy(), set(fixed.values())
         for name, tile in solution.pieces.items():

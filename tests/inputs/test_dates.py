@@ -58,6 +58,7 @@ def on(table, dates):
 def test_spellings_of_dates_give_one_job(spellings, first, last):
     assert days(spellings[0]) == between(first, last)
     assert len({load_job("calendar", {"dates": each})[0].options.dates for each in spellings}) == 1
+    assert days(None, {"puzzle": "calendar", "dates": spellings[-1]}) == between(first, last)
 
 
 @pytest.mark.parametrize(

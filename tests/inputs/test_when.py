@@ -4,7 +4,6 @@ import pytest
 import tomli_w
 
 import everyfit
-from everyfit.api.options import narrow
 from everyfit.inputs.jobs import load_job
 
 SPANISH = (
@@ -16,7 +15,7 @@ SPANISH = (
 
 
 def labels(when, puzzle="calendar"):
-    return " ".join(chosen for (chosen,) in narrow(load_job(puzzle, {})[0], when).options.where.values())
+    return " ".join(chosen for (chosen,) in load_job(puzzle, {}, when)[0].options.where.values())
 
 
 @pytest.mark.parametrize(

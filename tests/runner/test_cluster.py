@@ -122,6 +122,7 @@ def test_every_command_gives_the_local_result(cluster, tmp_path, write, monkeypa
         ("soma", {"engine": "search", "limit": 5000}),
         ("bears", {"random": 9000, "seed": 1}),
         ("butterflies", {}),
+        ("calendar", {"dates": "2027-04", "placed": Path(__file__).parents[2] / "data/placed.txt"}),
         (Path(__file__).parents[1] / "data/ragged.dlx", {}),
     ]
     for number, (puzzle, options) in enumerate(jobs):

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Unpack
 
-from everyfit.api.options import Keywords, When, load, narrow
+from everyfit.api.options import Keywords, When, load
 from everyfit.arguments import checked
 from everyfit.budget import Budget
 from everyfit.errors import InputError, option
@@ -52,21 +52,22 @@ def dlx(puzzle: Source, when: When = None, **options: Unpack[Keywords]) -> str:
 
     For a calendar, `when` is today unless given.
     """
-    job, settings = load(puzzle, options)
+    job, settings = load(puzzle, options, when, or_today=True)
     for key in (key for key in ("distinct", "limit") if getattr(job.options, key)):
         raise InputError(
             f"A DLX file has every solution, with its turned and mirrored images: leave out {option(key)}."
         )
     # A sceptic's solver should not rest on our reasons to skip a search.
-    job, budget = narrow(job, when, "today").seeded().but(prune=False), Budget(settings.memory_bytes)
+    job, budget = job.seeded().but(prune=False), Budget(settings.memory_bytes)
     job.puzzle.check_size()
     compiled = compile_job(job)
-    targets = compiled.targets(compiled.problem, budget)
+    problem = compiled.asked()
+    targets = compiled.targets(problem, budget)
     if targets.size != 1:
         raise InputError(
             f"A DLX file is for one target, and {targets.size:,} are chosen. Give a date, labels or a board."
         )
     (code,) = targets.batch(0, 1, budget.meter()).codes
     title = dict.fromkeys([job.puzzle.name, job.puzzle.title(job.puzzle.labels(code))])
-    lines = dlx_lines(targets.pose(compiled.problem, code), compiled.item_names(), compiled.colour_names())
+    lines = dlx_lines(targets.pose(problem, code), compiled.item_names(), compiled.colour_names())
     return "\n".join([" ".join(["|", *": ".join(title).split()]), *lines, ""])

@@ -7,20 +7,19 @@ from typing import Unpack
 
 import numpy as np
 
-from everyfit.api.options import Keywords, When, load, narrow
+from everyfit.api.options import Keywords, When, load
 from everyfit.api.proofs import explain
 from everyfit.arguments import checked
 from everyfit.errors import InputError, plural
 from everyfit.inputs.library import PathLike, Source
-from everyfit.inputs.placed import GivenPiece, read_placed
 from everyfit.kinds.placements import Placements
 from everyfit.looks.plain import grid
 from everyfit.looks.symbols import symbols
 from everyfit.model.board import on_board
-from everyfit.model.job import Job
+from everyfit.model.job import GivenPiece, Job
 from everyfit.progress import watched
 from everyfit.queries.solutions import any_solution, stream
-from everyfit.queries.solver import solver_with
+from everyfit.queries.solver import Solver
 from everyfit.runner.counting import count_job
 from everyfit.runner.settings import Settings
 from everyfit.views.notebook import card
@@ -54,7 +53,6 @@ def hint(
     puzzle: Source,
     when: When = None,
     *,
-    placed: PathLike | None = None,
     format: str = "plain",
     svg: PathLike | None = None,
     progress: bool = False,
@@ -62,26 +60,26 @@ def hint(
 ) -> Hint:
     """How many solutions remain, and one more piece.
 
-    `placed` is a file, or text of several lines, with a grid of the pieces on the board and `_` for empty cells.
+    `placed` is a file, or text of several lines, with a grid of the pieces on the board and `_` for empty cells;
+    or a `Solution`, such as the last hint's board.
     `format` and `svg` are for the hint's board, as in `solve`.
     """
     show = presenter(format, svg)
-    job, settings = load(puzzle, options)
+    job, settings = load(puzzle, options, when, or_today=True)
     on_board(job.puzzle, "A hint")
-    job = narrow(job, when, "today" if placed is None else None).seeded()
-    job, pieces = (job, []) if placed is None else read_placed(placed, job, or_today=True)
-    found = _hint(job, pieces, settings)
+    job = job.seeded()
+    found = _hint(job, settings)
     found = replace(found, board=show(found.board))
     if not found.remaining:
         # At a dead end the picture is still the way out of it.
-        pieces, svg = (pieces, None) if found.take_back else ([], svg)
-        explain(solver_with(job, pieces, settings.memory_bytes), pieces, format.lower() == "color", svg)
+        job, svg = (job, None) if found.take_back else (job.but(placed=()), svg)
+        explain(Solver(job, settings.memory_bytes), format.lower() == "color", svg)
     return found
 
 
-def _hint(job: Job, pieces: Sequence[GivenPiece], settings: Settings) -> Hint:
-    job, memory = job.but(limit=None), settings.memory_bytes
-    solver = solver_with(job, pieces, memory)
+def _hint(job: Job, settings: Settings) -> Hint:
+    job, memory, pieces = job.but(limit=None), settings.memory_bytes, job.options.placed
+    solver = Solver(job, memory)
     if solver.targets.size != 1:
         raise InputError(
             f"A hint is for one target, and {solver.targets.size:,} are chosen. Give a date, labels or a board."
@@ -89,7 +87,7 @@ def _hint(job: Job, pieces: Sequence[GivenPiece], settings: Settings) -> Hint:
     remaining = count_job(solver, settings).solutions
 
     def first(pieces: Sequence[GivenPiece]) -> Solution | None:
-        found = any_solution(solver_with(job.but(limit=1), pieces, memory))
+        found = any_solution(Solver(job.but(limit=1, placed=tuple(pieces)), memory))
         return Solution._of(found) if found else None
 
     placements = solver.compiled
@@ -98,7 +96,7 @@ def _hint(job: Job, pieces: Sequence[GivenPiece], settings: Settings) -> Hint:
         solution = first(pieces)
         assert solution
         if len(solution.pieces) == len(pieces) and remaining > 1 and job.puzzle.spare_columns:
-            others = islice(stream(solver_with(job, pieces, memory)), TWINS)
+            others = islice(stream(Solver(job, memory)), TWINS)
             solution = next((Solution._of(other) for other in others if len(other.pieces) > len(pieces)), solution)
         board, piece = _reveal(solution, pieces, 1, placements)
         left = f"{plural(remaining, 'solution')} {'remains' if remaining == 1 else 'remain'}."

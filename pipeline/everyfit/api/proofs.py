@@ -3,11 +3,9 @@
 import logging
 import textwrap
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
 from everyfit.inputs.library import PathLike
-from everyfit.inputs.placed import GivenPiece
 from everyfit.kinds.placements import Placements
 from everyfit.kinds.table import painter_for
 from everyfit.model.solution import Arrangement
@@ -20,9 +18,9 @@ log = logging.getLogger("everyfit")
 LINE = 100
 
 
-def explain(solver: Solver, pieces: Sequence[GivenPiece], coloured: bool, svg: PathLike | None = None) -> None:
-    """Log a proof for a lone target and draw it to `svg`, if one is found. `pieces` are those the solver was given."""
-    compiled, targets = solver.compiled, solver.targets
+def explain(solver: Solver, coloured: bool, svg: PathLike | None = None) -> None:
+    """Log a proof for a lone target and draw it to `svg`, if one is found."""
+    compiled, targets, pieces = solver.compiled, solver.targets, solver.job.options.placed
     if targets.size != 1 or not (svg or log.isEnabledFor(logging.INFO)):
         return
     batch = targets.batch(0, 1, solver.budget.meter())
@@ -40,7 +38,7 @@ def explain(solver: Solver, pieces: Sequence[GivenPiece], coloured: bool, svg: P
         {puzzle.pieces[at].name: puzzle.pieces[at].count - placed[at] for at in shape.pieces} for shape in puzzle.shapes
     ]
     # A grid does not show which way round a piece lies, so take one that suits the ground.
-    lying = [compiled.describe(int(ways[target.allowed[ways].argmax()])) for ways in solver.given]
+    lying = [compiled.describe(int(ways[target.allowed[ways].argmax()])) for ways in compiled.given]
     named = {piece.name: way for piece, way in zip(pieces, lying, strict=True)}
     labels = puzzle.labels(batch.codes[0])
     colouring = Colouring(

@@ -49,5 +49,5 @@ def store(kind: type[Work], puzzle: Source, options: dict[str, Any], overwrite: 
     stored = Run(out)
     record = stored._stored.record
     if kind is Enumeration and record.examined == 1 and not record.solutions:
-        explain(Solver(record.stated_job, parsed.memory_bytes), (), coloured)
+        explain(Solver(record.stated_job, parsed.memory_bytes), coloured)
     return stored

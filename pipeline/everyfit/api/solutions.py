@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from typing import Unpack, cast
 
-from everyfit.api.options import Keywords, When, load, narrow
+from everyfit.api.options import Keywords, When, load
 from everyfit.api.proofs import explain
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
@@ -21,8 +21,8 @@ log = logging.getLogger("everyfit")
 @checked
 def iter_solutions(puzzle: Source, when: When = None, **options: Unpack[Keywords]) -> Iterator[Solution]:
     """The solutions in the order of a run's table, found as they are asked for and stored nowhere."""
-    job, settings = load(puzzle, options)
-    solver = Solver(narrow(job, when).seeded(), settings.memory_bytes)
+    job, settings = load(puzzle, options, when)
+    solver = Solver(job.seeded(), settings.memory_bytes)
     return cast(Iterator[Solution], stream(solver, holder=Solution))
 
 
@@ -45,8 +45,7 @@ def solve(
     that there is none.
     """
     show = presenter(format, svg)
-    job, settings = load(puzzle, options)
-    job = narrow(job, when, "today")
+    job, settings = load(puzzle, options, when, or_today=True)
     if svg is not None:
         on_board(job.puzzle, option("svg"))
     if index is not None and not 0 <= index < 2**62:
@@ -54,11 +53,12 @@ def solve(
     solver = Solver(job.seeded().but(limit=int(index or 0) + 1), settings.memory_bytes)
     solution = any_solution(solver) if index is None else next(stream(solver, int(index)), None)
     if solution is None:
-        explain(solver, (), format.lower() == "color", svg)
+        explain(solver, format.lower() == "color", svg)
     if solution is None and index:
         log.info("No solution has the index %d; they count from 0, and `count` says how many there are.", index)
     elif solution is None:
-        log.info("%s", " ".join(["No solution.", *job.puzzle.likely_causes()]))
+        none = "No solution has the pieces as placed." if job.options.placed else "No solution."
+        log.info("%s", " ".join([none, *job.puzzle.likely_causes()]))
     elif taken := [f"{name} {solution.labels[name]}" for name in job.unsettled()]:
         log.info("Several targets are chosen. The first with such a solution has %s.", " and ".join(taken))
     return show(solution) if solution else None

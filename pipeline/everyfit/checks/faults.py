@@ -12,6 +12,7 @@ from everyfit.checks.repeats import RepeatFinder
 from everyfit.errors import EveryfitError, InputError, plural
 from everyfit.model.tables import Numbers, spread
 from everyfit.progress import measured
+from everyfit.rules.rule import Rule
 from everyfit.store.damage import part_faults, record_faults, strays
 from everyfit.store.parquet import UNREADABLE, open_parquet, read_parquet
 from everyfit.store.reading import Stored
@@ -80,6 +81,8 @@ class _Checker:
         self.run, self.rules, self.repeats = run, run.rules, RepeatFinder(run.rules, run.job.options.distinct)
         self.targets = self.solutions = 0
         self.last_id = -1
+        placed = run.job.options.placed
+        self.given = {each.name: run.rules.lying_as(each) for each in placed} if isinstance(run.rules, Rule) else {}
 
     def faults(self) -> Iterator[str]:
         record, options = self.run.record, self.run.job.options
@@ -177,4 +180,6 @@ class _Checker:
         first = int(target.min())
         painted, target = painted[first : target.max() + 1], target - first
         yield from self.rules.broken(pieces, painted, target)
+        for name, lying in self.given.items():
+            yield f"do not have piece {name} as it was placed", ~np.any([lying[column] for column in pieces], axis=0)
         self.repeats.add(ids, pieces, painted, target)

@@ -73,6 +73,7 @@ def run(
     puzzle: o.Puzzle,
     out: o.Out = None,
     overwrite: o.Overwrite = False,
+    placed: o.Placed = None,
     where: o.Where = None,
     dates: o.Dates = None,
     limit: o.Limit = None,
@@ -140,6 +141,7 @@ def solve(
     context: Context,
     puzzle: o.Puzzle,
     when: o.When = None,
+    placed: o.Placed = None,
     index: Annotated[int | None, Option(metavar="K", help="The solution whose solution_index is K.")] = None,
     format: Formats = Format.color,
     svg: Svg = None,
@@ -281,6 +283,7 @@ def dlx(
     context: Context,
     puzzle: o.Puzzle,
     when: o.When = None,
+    placed: o.Placed = None,
     where: o.Where = None,
     distinct: Annotated[bool | None, Option("--distinct", hidden=True)] = None,  # to say why it cannot be
     no_flip: o.NoFlip = None,

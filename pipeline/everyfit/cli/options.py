@@ -38,8 +38,11 @@ Overwrite = Annotated[
     bool, Option("--overwrite", help="Replace the run in that folder. Other files are never touched.")
 ]
 Placed = Annotated[
-    Path | None,
-    Option(metavar="FILE", help="A grid of the pieces already on the board, with _ for empty cells."),
+    str | None,
+    Option(
+        metavar="FILE",
+        help="A grid of the pieces on the board, with _ for empty cells; - reads a pipe.",
+    ),
 ]
 
 Where = Annotated[

@@ -14,8 +14,10 @@ from everyfit import limits
 from everyfit.documents import Document, choose, fold, tidy_keys, validate
 from everyfit.engine_names import ENGINES
 from everyfit.errors import InputError, option
+from everyfit.inputs.given import names_file, with_placed
 from everyfit.inputs.library import BURRTOOLS, Source, beside, load_puzzle, read_source
-from everyfit.inputs.when import parse_dates, parse_where, where_pairs
+from everyfit.inputs.when import When, narrow, parse_dates, parse_where, where_pairs
+from everyfit.kinds.packing.puzzle import Packing
 from everyfit.kinds.table import parse_puzzle
 from everyfit.kinds.terrain.boardfile import board_text, read_boards
 from everyfit.kinds.terrain.puzzle import Terrain
@@ -40,10 +42,13 @@ def job_from_record(record: Document) -> Job:
     return Job(parse_puzzle(record["puzzle"]), msgspec.convert(record["job"], Options))
 
 
-def load_job(source: Source, given: Mapping[str, Any]) -> tuple[Job, Document]:
+def load_job(
+    source: Source, given: Mapping[str, Any], when: When = None, or_today: bool = False
+) -> tuple[Job, Document]:
     """The job that a built-in name, a puzzle or a job describes, and its settings.
 
-    What is given overrides a job file; None means not given.
+    What is given overrides a job file; None means not given. `when` names one target. With `or_today`, so does
+    today on a calendar, if nothing else chooses.
     """
     options = _tidy({key: value for key, value in given.items() if value is not None}, "the options")
     path, document = read_source(source, Path(), _problem(options))
@@ -59,7 +64,12 @@ def load_job(source: Source, given: Mapping[str, Any]) -> tuple[Job, Document]:
     if not flip:
         on_board(puzzle, option("no_flip", True))
     settings = {key: options.pop(key) for key in SETTINGS if key in options}
-    return Job(puzzle, _parse_options(puzzle, options)), settings
+    placed = options.pop("placed", None)
+    job = narrow(Job(puzzle, _parse_options(puzzle, options)), when)
+    or_today = or_today and isinstance(puzzle, Packing) and bool(puzzle.calendar) and not job.choice()
+    if placed is not None:
+        return with_placed(job, placed, or_today), settings
+    return narrow(job, "today" if or_today else None), settings
 
 
 def _problem(options: Document) -> int | None:
@@ -79,7 +89,7 @@ def _switch(key: str, value: Any) -> bool:
 
 def _tidy(table: Mapping[str, Any], where: str, extra: tuple[str, ...] = ()) -> Document:
     options = {
-        key: value.item() if isinstance(value, np.generic) else value
+        key: value.item() if isinstance(value, np.generic) and key != "dates" else value
         for key, value in tidy_keys(table, (*KEYS, *extra), where).items()
     }
     for key in "flip", "prune":
@@ -94,6 +104,8 @@ def _read_job_file(path: Path, document: Document, overrides: Document) -> tuple
         raise InputError(f"{path} needs a `kind` if it is a puzzle, or the name or path of a `puzzle` if a job.")
     if isinstance(options.get("boards"), str):
         options["boards"] = beside(path, options["boards"])
+    if isinstance(options.get("placed"), str) and names_file(options["placed"]):
+        options["placed"] = beside(path, options["placed"])
     if any(overrides.get(key) is not None and overrides[key] is not False for key in SOURCES):
         dropped = SOURCES if "random" in overrides else (*SOURCES, "seed", "solvable", "exactly", "weights")
         options = {key: value for key, value in options.items() if key not in dropped}

@@ -1,54 +1,35 @@
 """A grid of the pieces that are already on the board."""
 
 import logging
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
-from everyfit.documents import fold, read_text, table_rows
+from everyfit.documents import fold, table_rows
 from everyfit.errors import InputError, option, plural, suggest
 from everyfit.grids.square import Squares
-from everyfit.inputs.library import PathLike
 from everyfit.inputs.printed import BLANKS, looks_like_row, read_printed
 from everyfit.inputs.when import parse_where
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.looks.symbols import EMPTY, symbols
 from everyfit.model.board import BoardPuzzle, on_board
-from everyfit.model.job import Job
+from everyfit.model.job import GivenPiece, Job
 
 log = logging.getLogger("everyfit")
 
 
-class GivenPiece(NamedTuple):
-    """A piece on the board. A grid does not show which way round a tile or a marked piece lies."""
-
-    name: str  # of its column
-    piece: int
-    cells: tuple[int, ...]
-
-
-def read_placed(source: PathLike, job: Job, or_today: bool = False) -> tuple[Job, list[GivenPiece]]:
-    """The pieces in a file, or in text of several lines, and the job for the one target that they are for.
-
-    Where the job leaves the target open, the cells that the grid leaves open choose it, or else perhaps today.
-    """
-    is_text = isinstance(source, str) and "\n" in source
-    text, name = (str(source), "the grid") if is_text else (read_text(Path(source).expanduser()), os.fspath(source))
-    puzzle = on_board(job.puzzle, option("placed"))
-    try:
-        words = _read_grid(text, puzzle)
-        if isinstance(puzzle, Packing) and puzzle.groups:
-            job = _choose_target(puzzle, words, job, or_today)
-        return job, _find_pieces(puzzle, words, _open_cells(job))
-    except InputError as error:
-        raise InputError(f"In {name}: {error}") from None
+def read_grid(text: str, job: Job, or_today: bool) -> tuple[Job, list[GivenPiece]]:
+    """The job for the targets that the grid's open cells leave, and its pieces."""
+    puzzle = on_board(job.puzzle)
+    words = _read_words(text, puzzle)
+    if isinstance(puzzle, Packing) and puzzle.groups:
+        job = _choose_target(puzzle, words, job, or_today)
+    return job, _find_pieces(puzzle, words, _open_cells(job))
 
 
-def _read_grid(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
+def _read_words(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
     if not isinstance(puzzle.board.grid, Squares):
         return read_printed(text, puzzle)
     try:
@@ -96,9 +77,9 @@ def _is_open(word: str, label: str, words: dict[int, str], puzzle: BoardPuzzle) 
 
 
 def _choose_target(puzzle: Packing, words: dict[int, str], job: Job, or_today: bool) -> Job:
-    where = dict(job.options.where)
+    where, labels = dict(job.options.where), job.labels()
     for group in puzzle.groups:
-        chosen = where.get(group.name, list(group.labels))
+        chosen = labels[group.name]
         shown = [
             label
             for label, cell in zip(group.labels, group.cells, strict=True)
@@ -115,15 +96,19 @@ def _choose_target(puzzle: Packing, words: dict[int, str], job: Job, or_today: b
             )
         if len(shown) == 1:
             where[group.name] = shown
-        elif len(chosen) > 1 and or_today and puzzle.calendar and not job.options.where:
+        elif len(chosen) > 1 and or_today:
             where[group.name] = parse_where(puzzle, {"date": "today"}).get(group.name, chosen)
-        if len(where.setdefault(group.name, list(group.labels))) > 1:
-            raise InputError(f"no one {group.name} is left open. Mark its cell with '.', or give the target.")
-    return job.but(where=where)
+    narrowed = job.but(where=where)
+    if not len(narrowed.target_ids()):
+        raise InputError(f"the cells that the grid leaves open are none of the {option('dates')}.")
+    return narrowed
 
 
 def _open_cells(job: Job) -> dict[int, str]:
-    return on_board(job.puzzle).open_cells({name: labels[0] for name, labels in job.options.where.items()})
+    """Those of all the job's targets."""
+    groups, labels = job.puzzle.groups if isinstance(job.puzzle, Packing) else (), job.labels()
+    settled = [(group, labels[group.name][0]) for group in groups if len(labels[group.name]) == 1]
+    return {group.cells[group.labels.index(label)]: label for group, label in settled}
 
 
 def _piece_named(word: str, puzzle: BoardPuzzle) -> str | None:

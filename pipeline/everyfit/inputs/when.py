@@ -7,16 +7,18 @@ from calendar import monthrange
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice, permutations
-from typing import Any
+from typing import Annotated, Any
 
 from everyfit import limits
 from everyfit.documents import choose, fold
 from everyfit.errors import InputError, option
 from everyfit.kinds.packing.calendar import WEEKDAYS, english
 from everyfit.kinds.packing.puzzle import Packing
+from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.model.job import Job, Where
 from everyfit.model.puzzle import Dates, Puzzle
 
+When = Annotated[str | datetime.date | None, "or whatever prints as one, such as a numpy date"]
 DAYS_AHEAD = {"yesterday": -1, "today": 0, "tomorrow": 1}
 FILLERS = ("of", "the", "de")
 JOINT = re.compile(r"(?<=\d)[-/.](?=[^\W\d])|(?<=[^\W\d])[-/.](?=\d)")  # as in 24-Dez-2026
@@ -104,7 +106,7 @@ def parse_dates(puzzle: Puzzle, given: Any, where: Where) -> Dates:
     """From a year, a month, a date or a range of those, or from a list of them. `where` must leave some."""
     if not isinstance(puzzle, Packing) or not puzzle.calendar:
         raise InputError(f"{option('dates')} is for calendars, and {puzzle.name} is none.")
-    many = isinstance(given, Iterable) and not isinstance(given, str | bytes) and getattr(given, "ndim", 1)
+    many = isinstance(given, Iterable) and not isinstance(given, str | bytes) and getattr(given, "ndim", 1) > 0
     items = list(islice(given, limits.DATES + 1)) if many else [given]
     limits.check(len(items), limits.DATES, "dates")
     spans: list[tuple[datetime.date, datetime.date]] = []
@@ -166,6 +168,24 @@ def dated_targets(job: Job) -> list[tuple[datetime.date, int]]:
     firsts, steps = job.puzzle.dated_ids(job.options.where, job.options.dates)
     limits.check(len(firsts) * len(steps), limits.TARGETS, "dates times their further labels")
     return [(date, first + step) for date, first in firsts.items() for step in steps.tolist()]
+
+
+def narrow(job: Job, when: When) -> Job:
+    """The job for the one target that `when` names."""
+    puzzle, options = job.puzzle, job.options
+    if when is None:
+        return job
+    drawn = isinstance(puzzle, Terrain) and options.boards == puzzle.drawn_ground
+    if options.where or options.dates or (options.boards and not drawn) or options.random or options.all_boards:
+        raise InputError(f"Choose the target with {str(when)!r}, or with options or a job file, but not with both.")
+    if isinstance(puzzle, Terrain):
+        return job.but(boards=(puzzle.parse_board(str(when)),))
+    if not isinstance(puzzle, Packing) or not puzzle.groups:
+        raise InputError(f"{puzzle.name} has just one target, so it takes no date or labels such as {str(when)!r}.")
+    positions = parse_when(puzzle, when)
+    return job.but(
+        where={puzzle.groups[at].name: [puzzle.groups[at].labels[positions[at]]] for at in sorted(positions)}
+    )
 
 
 def parse_when(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:

@@ -1,6 +1,7 @@
 """What a puzzle of any kind compiles to, and the way back from placements to what users see."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import Any
 
 from everyfit.budget import Budget
@@ -20,6 +21,15 @@ class Compiled(ABC):
 
     def __init__(self, job: Job) -> None:
         self.job, self.puzzle = job, job.puzzle
+
+    @cached_property
+    def given(self) -> list[Ints]:
+        """For each of the job's placed pieces, the placements that it may be."""
+        return []
+
+    def asked(self) -> Problem:
+        """The problem with those pieces in place."""
+        return self.problem.having(self.given) if self.given else self.problem
 
     def check(self) -> None:  # noqa: B027
         """Raise if the puzzle plainly cannot be solved."""

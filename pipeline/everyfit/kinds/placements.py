@@ -151,11 +151,16 @@ class Placements(Compiled):
                     f"No solution is possible: piece {piece.name!r} fits nowhere on the board. {reasons}".strip()
                 )
 
-    def covering(self, piece: int, cells: Sequence[int]) -> Ints:
-        """The searched placements of the piece's shape that have exactly these cells."""
+    @cached_property
+    def given(self) -> list[Ints]:
+        return [self.covering(each.piece, each.cells, each.marks) for each in self.job.options.placed]
+
+    def covering(self, piece: int, cells: Sequence[int], marks: tuple[str, ...] = ()) -> Ints:
+        """The searched placements of the piece's shape that have exactly these cells, and these marks if any."""
         shape = next(at for at, shape in enumerate(self.puzzle.shapes) if piece in shape.pieces)
         same = (self.cells[:, : len(cells)] == cells).all(axis=1)
-        return np.flatnonzero(self.searched & (self.shape == shape) & same).astype(np.int32)
+        found = np.flatnonzero(self.searched & (self.shape == shape) & same).astype(np.int32)
+        return found[[self.describe(each).marks == marks for each in found.tolist()]] if marks else found
 
     def item_names(self) -> list[str]:
         """A cell's says where it is drawn, and a shape has that of its first piece."""

@@ -14,12 +14,22 @@ from everyfit.model.puzzle import Dates, Puzzle
 
 Where: TypeAlias = dict[str, list[str]]  # groups and labels as the puzzle spells and orders them
 MOST_SPANS = 12  # of dates, in a sentence
-LATER = ("dates",)  # recorded only if given, so that the receipts of earlier runs still match their jobs
+LATER = ("dates", "placed")  # recorded only if given, so that the receipts of earlier runs still match their jobs
+
+
+class GivenPiece(msgspec.Struct, frozen=True):
+    """A piece that is on the board before the search begins."""
+
+    name: str  # of its column
+    piece: int
+    cells: tuple[int, ...]
+    marks: tuple[str, ...] = ()  # as in the placements table; none if it may lie any way round
 
 
 class Options(msgspec.Struct, frozen=True, kw_only=True):
     where: Where = {}
     dates: Dates = ()
+    placed: tuple[GivenPiece, ...] = ()
     engine: str = "auto"
     prune: bool = True
     limit: Annotated[int, msgspec.Meta(ge=1, le=2**62)] | None = None

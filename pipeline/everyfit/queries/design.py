@@ -23,7 +23,7 @@ from everyfit.kinds.packing.puzzle import Packing
 from everyfit.model.job import Job
 from everyfit.once import once
 from everyfit.problems.targets import Batch
-from everyfit_kernels.jit import Flags, Ints
+from everyfit_kernels.jit import Flags
 
 FAMILY_BITS = 12  # each more doubles what a state of the graph takes
 FAMILY_SETS = 40
@@ -40,19 +40,21 @@ def _bits(copies: Sequence[int]) -> int:
 class Designer:
     """Stands where a `Solver` does in a run. Each task has a graph of its own."""
 
-    def __init__(self, job: Job, memory: int, given: Sequence[Ints] = ()) -> None:
+    def __init__(self, job: Job, memory: int) -> None:
         if not isinstance(job.puzzle, Packing):
             raise InputError(f"`design` needs a packing puzzle, and {job.puzzle.name} is {job.puzzle.kind}.")
         if job.options.limit or job.options.distinct:
             raise InputError(
                 f"`design` counts every solution, so it takes neither {option('limit')} nor {option('distinct')}."
             )
+        if job.options.placed:
+            raise InputError(f"`design` chooses the pieces, so none can be {option('placed')}.")
         if job.puzzle.spare_columns or job.puzzle.optional:
             raise InputError(
                 "`design` chooses sets that fill the board, so it takes no `optional` cells and no range for `count`. "
                 "Give each piece's `count` as the most that a set may have."
             )
-        self.job, self.budget, self.given = job, Budget(memory), given
+        self.job, self.budget = job, Budget(memory)
         self.pool, self.sets, self.compiled = job.puzzle, piece_sets(job.puzzle), CompiledPacking(job)
         self.problem = self.compiled.problem
         self.targets = self.compiled.targets(self.problem, self.budget)

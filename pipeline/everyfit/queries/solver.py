@@ -1,34 +1,26 @@
 """A job made ready to solve: its problem, its targets and the engine for them."""
 
-from collections.abc import Sequence
-
 from everyfit.budget import Budget
 from everyfit.engines.choose import check_engine, choose, choose_for_listing
 from everyfit.engines.engine import Engine, Request
 from everyfit.errors import InputError, option
-from everyfit.inputs.placed import GivenPiece
 from everyfit.kinds.compiled import compile_job
-from everyfit.kinds.placements import Placements
 from everyfit.model.job import Job
 from everyfit.once import once
-from everyfit_kernels.jit import Ints
 
 
 class Solver:
-    """Raises if the puzzle plainly cannot be solved, or if the job's engine does not take it.
+    """Raises if the puzzle plainly cannot be solved, or if the job's engine does not take it."""
 
-    `given` has, for each piece that is on the board already, the placements that it may be.
-    """
-
-    def __init__(self, job: Job, memory: int, given: Sequence[Ints] = ()) -> None:
-        self.job, self.budget, self.given, options = job, Budget(memory), given, job.options
-        if given and options.distinct:
+    def __init__(self, job: Job, memory: int) -> None:
+        self.job, self.budget, options = job, Budget(memory), job.options
+        if options.placed and options.distinct:
             raise InputError(
                 f"{option('distinct')} does not go with pieces already placed, which the board's symmetries would move."
             )
         job.puzzle.check_size()
         self.compiled = compile_job(job)
-        problem = self.compiled.problem.having(given) if given else self.compiled.problem
+        problem = self.compiled.asked()
         self.targets = self.compiled.targets(problem, self.budget)
         self.request = Request(
             problem, self.targets, self.budget, options.engine, options.prune, options.limit, options.distinct
@@ -54,10 +46,3 @@ class Solver:
     def counter(self) -> Engine:
         """The one that counts."""
         return self.engine if self.request.limit else self._chosen
-
-
-def solver_with(job: Job, pieces: Sequence[GivenPiece], memory: int) -> Solver:
-    """For the solutions that have these pieces."""
-    placements = compile_job(job)
-    assert isinstance(placements, Placements)
-    return Solver(job, memory, [placements.covering(piece.piece, piece.cells) for piece in pieces])

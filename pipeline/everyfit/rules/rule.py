@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from everyfit.model.board import BoardPuzzle
+from everyfit.model.job import GivenPiece
 from everyfit.model.solution import Arrangement
 from everyfit.model.tables import Numbers
 from everyfit.rules.base import BaseRule
@@ -30,7 +31,7 @@ class Rule(BaseRule):
 
     def __init__(self, puzzle: BoardPuzzle, placements: Sequence[dict[str, Any]]) -> None:
         shapes = self.read_shapes(puzzle, placements)
-        self.puzzle, self.shapes = puzzle, shapes
+        self.puzzle, self.shapes, self.rows = puzzle, shapes, placements
         self.size, self.wrong = len(shapes.looks), shapes.wrong
         self.index: dict[tuple[int, ...], int] = {point: at for at, point in enumerate(shapes.points)}
         covers = np.zeros((len(shapes.looks) + 1, len(self.index)), np.bool_)
@@ -47,6 +48,19 @@ class Rule(BaseRule):
     def in_columns(self, solution: Arrangement) -> list[int]:
         pieces = solution.pieces
         return [pieces[name].placement_id if name in pieces else -1 for name, _ in self.puzzle.columns]
+
+    def lying_as(self, given: GivenPiece) -> Numbers:
+        """For each placement, whether it is the given piece, or one that looks the same, as that was placed."""
+        forms = self.shapes.forms
+        return np.array(
+            [
+                tuple(row["cells"]) == given.cells
+                and given.marks in ((), tuple(row["marks"]))
+                and forms.get(row["piece"]) == forms[self.puzzle.pieces[given.piece].name]
+                for row in self.rows
+            ]
+            + [False]
+        )
 
     def painted(self, targets: Any) -> Numbers:
         """For each row of targets a value for each cell: its ground's letter, or 1 if it stays open."""

@@ -42,7 +42,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(solver: Solver, settings: Settings) -> Estimate:
-    trial = Solver(solver.job, solver.budget.memory, solver.given)
+    trial = Solver(solver.job, solver.budget.memory)
     pace = _pace(solver)
     timer, began = threading.Timer(TRIAL_SECONDS, trial.budget.cancelled.set), time.perf_counter()
     timer.start()

@@ -3,7 +3,7 @@
 import threading
 import uuid
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import msgspec
@@ -12,7 +12,6 @@ import everyfit
 from everyfit.errors import EveryfitError
 from everyfit.inputs.jobs import job_from_record
 from everyfit.queries.solver import Solver
-from everyfit_kernels.jit import Ints
 
 KEPT = 2  # solvers, so that two clients at once do not make a worker prepare again for each task
 _solvers: dict[str, Solver] = {}
@@ -27,12 +26,11 @@ class Ticket(NamedTuple):
     kind: type[Solver]
     job: bytes
     memory: int
-    given: Sequence[Ints]
 
     @classmethod
     def of(cls, solver: Solver) -> "Ticket":
         job = zlib.compress(msgspec.json.encode(solver.job.to_record()), 1)
-        return cls(uuid.uuid4().hex, everyfit.__version__, type(solver), job, solver.budget.memory, solver.given)
+        return cls(uuid.uuid4().hex, everyfit.__version__, type(solver), job, solver.budget.memory)
 
 
 def mismatch(who: str, theirs: str | None, ours: str) -> EveryfitError:
@@ -50,7 +48,7 @@ def perform(ticket: Ticket, work: Callable[[Any, Any], Any], task: Any) -> Any:
             for old in list(_solvers)[: 1 - KEPT]:
                 del _solvers[old]
             job = job_from_record(msgspec.json.decode(zlib.decompress(ticket.job)))
-            _solvers[ticket.key] = ticket.kind(job, ticket.memory, ticket.given)
+            _solvers[ticket.key] = ticket.kind(job, ticket.memory)
         solver = _solvers[ticket.key]
     return work(solver, task)
 

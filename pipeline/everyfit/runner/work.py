@@ -27,7 +27,7 @@ class Work(ABC):
     """Modules that write tables are imported late, while the solver prepares on another core."""
 
     command: ClassVar[str]
-    solver: Any  # what the tasks are given: it has `job`, `budget`, `given` and `targets`
+    solver: Any  # what the tasks are given: it has `job`, `budget` and `targets`
     engine: str
     spans: list[Span]
     _order = b""  # of the cells, where that fixes the order of the rows

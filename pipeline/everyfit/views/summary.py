@@ -30,6 +30,8 @@ def run_outcome(run: Stored) -> dict[str, str]:
     elif tally.fewest and tally.most and record.examined > 1:
         for word, (solutions, title) in ("Hardest", tally.fewest), ("Easiest", tally.most):
             facts[word] = f"{title}, with {plural(solutions, 'solution')}"
+    if options.placed:
+        facts["Placed"] = plural(len(options.placed), "piece")
     if options.seed is not None:
         facts["Seed"] = str(options.seed)
     return facts

@@ -86,6 +86,9 @@ def cautions(run: Stored, counts: Counts | None) -> list[str]:
         )
     if options.distinct:
         said.append("Solutions are distinct: those that a symmetry of the board maps onto each other count once.")
+    if options.placed:
+        names = ", ".join(piece.name for piece in options.placed)
+        said.append(f"Only solutions that keep the placed pieces are counted: {names}.")
     if _filtered(run):
         rule = "a solution" if options.exactly is None else f"exactly {plural(options.exactly, 'solution')}"
         said.append(f"Only boards with {rule} were drawn, so they do not show how common such boards are.")
