@@ -93,6 +93,12 @@ def test_hints(workplace, cli, capsys, calendar_run):
     )
 
 
+def test_challenges(workplace, cli):
+    printed = run_commands("docs/challenges.md", cli)
+    assert [out.split()[0] for out in printed.values()] == ["12", "6", "9"]
+    assert len(run_page("docs/challenges.md")["table"]) == 5
+
+
 def test_exercises(workplace, capsys):
     run_page("docs/exercises.md")
     assert capsys.readouterr().out.splitlines() == [

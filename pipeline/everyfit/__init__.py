@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from everyfit import bears, edges
+    from everyfit.api.challenges import challenges
     from everyfit.api.counts import count
     from everyfit.api.covers import covers, dlx
     from everyfit.api.designs import design
@@ -33,6 +34,7 @@ __all__ = [
     "__version__",
     "bears",
     "bench",
+    "challenges",
     "count",
     "covers",
     "design",
@@ -53,6 +55,7 @@ __all__ = [
 
 # Numba and pandas take longer to import than most commands take to run, so each name loads on first use.
 _HOMES = {
+    "api.challenges": ["challenges"],
     "api.counts": ["count"],
     "api.covers": ["covers", "dlx"],
     "api.designs": ["design"],

@@ -25,6 +25,7 @@ def good_calls(folder):
     run = everyfit.open_run(FORMAT_1)
     return {
         everyfit.bench: [folder / "bench"],
+        everyfit.challenges: ["butterflies"],
         everyfit.count: ["butterflies"],
         everyfit.covers: [[["a"]]],
         everyfit.dlx: ["butterflies"],

@@ -194,6 +194,35 @@ def hint(
 
 
 @command
+def challenges(
+    context: Context,
+    puzzle: o.Puzzle,
+    out: Annotated[
+        Path, Option(metavar="DIR", help="The folder for challenges.parquet and booklet.html.", show_default=False)
+    ],
+    when: o.When = None,
+    number: Annotated[int, Option(metavar="N", help="How many to make.")] = 24,
+    seed: Annotated[int | None, Option(metavar="S", help="The same seed gives the same challenges.")] = None,
+    free_pieces: Annotated[
+        int | None, Option(metavar="N", help="Leave just N pieces to place, in place of all that can be taken off.")
+    ] = None,
+    where: o.Where = None,
+    no_flip: o.NoFlip = None,
+    problem: o.Problem = None,
+    board: o.Board = None,
+    boards: o.Boards = None,
+    match: o.Match = None,
+    border: o.Border = None,
+    memory: o.Memory = None,
+) -> None:
+    """Make starting positions with exactly one solution, and a booklet of them to print."""
+    table = everyfit.challenges(**keywords(context), progress=True)
+    if table.empty:
+        raise typer.Exit(1)
+    print(f"{plural(len(table), 'challenge')} in {Path(out, 'challenges.parquet')} and {Path(out, 'booklet.html')}")
+
+
+@command
 def design(
     context: Context,
     puzzle: o.Puzzle,

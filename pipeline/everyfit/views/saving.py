@@ -5,11 +5,11 @@ from pathlib import Path
 from everyfit.errors import EveryfitError, InputError
 
 
-def save(text: str, path: Path, make_folder: bool = False) -> None:
+def save(text: str | bytes, path: Path, make_folder: bool = False) -> None:
     try:
         if make_folder and not path.parent.exists():
             path.parent.mkdir(parents=True)
-        path.write_bytes(text.encode())
+        path.write_bytes(text.encode() if isinstance(text, str) else text)
     except (OSError, ValueError) as error:
         raise EveryfitError(f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.") from None
 

@@ -15,6 +15,7 @@ from everyfit.model.puzzle import Labels
 from everyfit.model.solution import Arrangement, Placed
 
 REACH, LABEL_AT = 46, 34  # from a tile's centre to its edge, and to its labels
+BLANK = "#d0d0d0"  # a tile whose labels are not told
 # North, east, south and west: the way to the edge, and the quarter of the tile that it owns.
 SIDES = (
     ((0, -1), f"M0 0L{-REACH} {-REACH}H{REACH}Z"),
@@ -93,7 +94,7 @@ class EdgesPainter(Painter[Edges]):
     def piece(self, name: str, placed: Placed, colour: str) -> str:
         x, y = self.layout.centres[placed.cells[0]]
         quarters = "".join(
-            f'<path d="{quarter}" fill="{self._colours[label]}"/>'
+            f'<path d="{quarter}" fill="{self._colours.get(label, BLANK)}"/>'
             for label, (_, quarter) in zip(placed.marks, SIDES, strict=True)
         )
         words = _labels(placed.marks)
