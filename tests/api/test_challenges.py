@@ -98,7 +98,7 @@ def test_too_few_are_one_of_every_class(free, caplog):
 def test_a_seed_fixes_the_challenges():
     one, again, other = (everyfit.challenges("soma", number=3, seed=seed) for seed in (1, 1, 2))
     assert one.equals(again) and not one.equals(other)
-    assert one["effort"].tolist() == "PIN"
+    assert one["effort"].tolist() == [4, 5, 14]  # on every machine
 
 
 def test_puzzles_too_large_to_count_are_searched(monkeypatch):
