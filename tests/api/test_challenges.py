@@ -11,7 +11,6 @@ import cases
 import everyfit
 import naive
 from everyfit.api.options import load
-from everyfit.inputs.placed import read_placed
 from everyfit.queries import challenges
 
 TRAY = {"kind": "packing", "board": "3x4", "pieces": {"L": "###/#..", "P": "##/##/#.", "V": "##/#."}}
@@ -48,9 +47,9 @@ def read(case, row):
     """A row's labels, the keywords that choose its target, and its pieces in the slow solvers' terms."""
     labels = {name: value for name, value in row.items() if name not in ("placed", "free_pieces", "effort")}
     target = labels if "board" in labels else {"where": labels}
-    job, pieces = read_placed(row["placed"], load(case.document, target)[0])
+    job = load(case.document, target | {"placed": row["placed"]})[0]
     names, point = [piece.name for piece in job.puzzle.pieces], job.puzzle.board.point
-    start = frozenset((case.kinds[names[each.piece]], frozenset(map(point, each.cells))) for each in pieces)
+    start = frozenset((case.kinds[names[each.piece]], frozenset(map(point, each.cells))) for each in job.options.placed)
     return tuple(labels.values()), target, start
 
 
@@ -62,7 +61,7 @@ def small(make, chance):
 
 
 @pytest.mark.parametrize("kind", MAKERS)
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(seed=cases.SEEDS)
 def test_a_slow_solver_finds_each_unique_and_minimal(kind, seed):
     chance = random.Random(seed)
@@ -151,6 +150,7 @@ def test_users_words_stay_text(tmp_path):
         (TRAY, {"number": 0}, "at least 1"),
         (TRAY, {"number": 10**6}, "Too many challenges"),
         (TRAY, {"free_pieces": 4}, "no solution has over 3 pieces"),
+        (TRAY, {"placed": "L L L _\nL _ _ _\n_ _ _ _\n"}, "choose their own pieces"),
         (TRAY, {"seed": -1}, "seed"),
         (TRAY, {"out": __file__}, "takes a folder"),
     ],

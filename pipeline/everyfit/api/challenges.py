@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from everyfit import limits
-from everyfit.api.options import Keywords, When, load, narrow
+from everyfit.api.options import Keywords, When, load
 from everyfit.arguments import checked
 from everyfit.documents import validate
 from everyfit.errors import InputError, option, plural
@@ -60,12 +60,14 @@ def challenges(
     if folder and os.path.isfile(folder):  # noqa: PTH113 (false for a name too long to be a file)
         raise InputError(f"{folder} is a file, and {option('out')} takes a folder.")
     given: Any = options.pop("seed", None)
-    job, settings = load(puzzle, options)
+    job, settings = load(puzzle, options, when)
     board = on_board(job.puzzle, "A challenge")
+    if job.options.placed:
+        raise InputError(f"Challenges choose their own pieces to place, so they take no {option('placed')}.")
     if clashes := [name for name in COLUMNS if name in board.label_names]:
         raise InputError(f"The table of challenges has a column {clashes[0]!r}. Give that group another name.")
     seed = _seed(job.options.seed if given is None else given)
-    solver = Solver(_job(narrow(job, when), seed), settings.memory_bytes)
+    solver = Solver(_job(job, seed), settings.memory_bytes)
     if free_pieces and free_pieces > (most := solver.request.problem.longest):
         raise InputError(f"{option('free_pieces')} cannot be {free_pieces}: no solution has over {most:,} pieces.")
 

@@ -207,6 +207,7 @@ def challenges(
         int | None, Option(metavar="N", help="Leave just N pieces to place, in place of all that can be taken off.")
     ] = None,
     where: o.Where = None,
+    dates: o.Dates = None,
     no_flip: o.NoFlip = None,
     problem: o.Problem = None,
     board: o.Board = None,
