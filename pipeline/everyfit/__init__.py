@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from everyfit.api.reports import report
     from everyfit.api.results import export, open_run, verify
     from everyfit.api.runs import run
+    from everyfit.api.sets import SolutionSet, sample, solution_set
     from everyfit.api.solutions import iter_solutions, solve
     from everyfit.api.stored import Run
     from everyfit.errors import EveryfitError, IncompleteRunWarning, InputError
@@ -31,6 +32,7 @@ __all__ = [
     "InputError",
     "Run",
     "Solution",
+    "SolutionSet",
     "__version__",
     "bears",
     "bench",
@@ -49,6 +51,8 @@ __all__ = [
     "puzzle_text",
     "report",
     "run",
+    "sample",
+    "solution_set",
     "solve",
     "verify",
 ]
@@ -65,6 +69,7 @@ _HOMES = {
     "api.reports": ["report"],
     "api.results": ["export", "open_run", "verify"],
     "api.runs": ["run"],
+    "api.sets": ["SolutionSet", "sample", "solution_set"],
     "api.solutions": ["iter_solutions", "solve"],
     "api.stored": ["Run"],
     "errors": ["EveryfitError", "IncompleteRunWarning", "InputError"],

@@ -20,7 +20,7 @@ from everyfit.model.job import GivenPiece, Job
 from everyfit.progress import watched
 from everyfit.queries.solutions import any_solution, stream
 from everyfit.queries.solver import Solver
-from everyfit.runner.counting import count_job
+from everyfit.runner.counting import family_of
 from everyfit.runner.settings import Settings
 from everyfit.views.notebook import card
 from everyfit.views.solution import Solution, presenter
@@ -84,7 +84,7 @@ def _hint(job: Job, settings: Settings) -> Hint:
         raise InputError(
             f"A hint is for one target, and {solver.targets.size:,} are chosen. Give a date, labels or a board."
         )
-    remaining = count_job(solver, settings).solutions
+    remaining = family_of(solver, settings).count
 
     def first(pieces: Sequence[GivenPiece]) -> Solution | None:
         found = any_solution(Solver(job.but(limit=1, placed=tuple(pieces)), memory))

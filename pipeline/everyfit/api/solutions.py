@@ -11,6 +11,7 @@ from everyfit.errors import InputError, option
 from everyfit.inputs.library import PathLike, Source
 from everyfit.model.board import on_board
 from everyfit.progress import watched
+from everyfit.queries.family import Family
 from everyfit.queries.solutions import any_solution, stream
 from everyfit.queries.solver import Solver
 from everyfit.views.solution import Solution, presenter
@@ -48,10 +49,11 @@ def solve(
     job, settings = load(puzzle, options, when, or_today=True)
     if svg is not None:
         on_board(job.puzzle, option("svg"))
-    if index is not None and not 0 <= index < 2**62:
+    if index is not None and index < 0:
         raise InputError(f"{option('index')} counts solutions from 0, so it cannot be {index}.")
-    solver = Solver(job.seeded().but(limit=int(index or 0) + 1), settings.memory_bytes)
-    solution = any_solution(solver) if index is None else next(stream(solver, int(index)), None)
+    limit = int(index or 0) + 1
+    solver = Solver(job.seeded().but(limit=limit if limit < 2**62 else None), settings.memory_bytes)
+    solution = any_solution(solver) if index is None else Family(solver).numbered(int(index))
     if solution is None:
         explain(solver, format.lower() == "color", svg)
     if solution is None and index:

@@ -111,6 +111,7 @@ def count(
     estimate: Annotated[
         bool, Option("--estimate", help="Sample the solutions and the time, in a few seconds.")
     ] = False,
+    by_target: Annotated[bool, Option("--by-target", help="Print each target's count, as CSV.")] = False,
     where: o.Where = None,
     dates: o.Dates = None,
     limit: o.Limit = None,
@@ -133,7 +134,15 @@ def count(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Print the number of solutions."""
-    print(everyfit.count(**keywords(context), progress=True))
+    if not by_target:
+        print(everyfit.count(**keywords(context), progress=True))
+        return
+    from everyfit.api.counts import each_counted
+    from everyfit.views.sheet import write_counts
+
+    with watch("Counting"):
+        rows = each_counted(**keywords(context, "by_target"))._by_target()
+    write_counts(sys.stdout, *rows)
 
 
 @command
@@ -167,6 +176,37 @@ def solve(
     if solution is None:
         raise typer.Exit(1)
     print(solution)
+
+
+@command
+def sample(
+    context: Context,
+    puzzle: o.Puzzle,
+    when: o.When = None,
+    number: Annotated[int, Option(metavar="N", min=1, help="How many different solutions.")] = 1,
+    seed: Annotated[int | None, Option(metavar="S", help="The same seed gives the same solutions.")] = None,
+    placed: o.Placed = None,
+    format: Formats = Format.color,
+    where: o.Where = None,
+    dates: o.Dates = None,
+    distinct: o.Distinct = None,
+    no_flip: o.NoFlip = None,
+    problem: o.Problem = None,
+    board: o.Board = None,
+    boards: o.Boards = None,
+    random: o.Random = None,
+    all_boards: o.AllBoards = None,
+    match: o.Match = None,
+    border: o.Border = None,
+    engine: o.Engine = None,
+    no_prune: o.NoPrune = None,
+    jobs: o.Jobs = None,
+    memory: o.Memory = None,
+) -> None:
+    """Print solutions drawn uniformly from all of them."""
+    if not (drawn := everyfit.sample(**keywords(context), progress=True)):
+        raise typer.Exit(1)
+    print(*drawn, sep="\n\n")
 
 
 @command

@@ -18,11 +18,14 @@ from everyfit.engines.sweep.diagram import Solutions
 from everyfit.engines.sweep.graph import Graph, lay_out, without_largest
 from everyfit.errors import InputError, option
 from everyfit.kinds.packing.compile import CompiledPacking
-from everyfit.kinds.packing.pools import PieceSet, piece_sets, set_name
+from everyfit.kinds.packing.parse import parse_packing
+from everyfit.kinds.packing.pools import PieceSet, piece_sets, set_document, set_name
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.model.job import Job
 from everyfit.once import once
 from everyfit.problems.targets import Batch
+from everyfit.queries.family import Family
+from everyfit.queries.solver import Solver
 from everyfit_kernels.jit import Flags
 
 FAMILY_BITS = 12  # each more doubles what a state of the graph takes
@@ -98,17 +101,18 @@ class Designer:
         if len(sets) > 1:
             half = len(sets) // 2
             return self.count_sets(sets[:half], meter) + self.count_sets(sets[half:], meter)
-        copies = np.array(self._copies(sets), np.int32)
-        bounds = np.concatenate([self.problem.upper[: self.problem.cells], copies])
-        alone = replace(
-            self.problem.restrict(self.problem.allowed & (copies > 0)[self.compiled.shape]), lower=bounds, upper=bounds
-        )
-        request = replace(self.request, problem=alone)
-        check_engine(request)
-        search = choose(request).search
-        return [
-            self._figures(sets[0], [search.count_target(batch.part(at, at + 1), meter) for at in range(len(batch.ids))])
-        ]
+        return [self._figures(sets[0], self._alone(sets[0], meter))]
+
+    def _alone(self, chosen: PieceSet, meter: Meter) -> list[int]:
+        """The counts of one set, as a puzzle of its own."""
+        if np.any(np.array(chosen) * (np.bincount(self.compiled.piece, minlength=len(chosen)) == 0)):
+            return [0] * self.targets.size
+        solver = Solver(Job(parse_packing(set_document(self.pool, chosen)), self.job.options), self.budget.memory)
+        solver.budget.cancelled = meter.cancelled
+        family = Family(solver)
+        counts = family.by_target[1]
+        meter.spend(family.nodes)
+        return counts
 
     def _swept_sets(self, sets: Sequence[PieceSet], batch: Batch, meter: Meter) -> list[list[int]]:
         copies = self._copies(sets)

@@ -32,13 +32,19 @@ class Family:
 
     def __init__(self, solver: Solver, pooled: Callable[[], AbstractContextManager[Workers]] | None = None) -> None:
         self.solver, self._pooled = solver, pooled or (lambda: nullcontext(OneCore(solver)))
+        self.nodes = 0  # spent on counting so far
+
+    def _counted(self, each: bool = False) -> counting.Counted:
+        with self._pooled() as pool:
+            counted = counting.count(self.solver, pool, each)
+        self.nodes += counted.nodes
+        return counted
 
     @cached_property
     def count(self) -> int:
         if "by_target" in vars(self):
             return sum(self.by_target[1])
-        with self._pooled() as pool:
-            return counting.count(self.solver, pool).solutions
+        return self._counted().solutions
 
     @cached_property
     def by_target(self) -> tuple[Batch, list[int]]:
@@ -49,8 +55,7 @@ class Family:
                 (targets.batch(0, 1, self.solver.budget.meter()), [self.count])
             ]
         else:
-            with self._pooled() as pool:
-                parts = counting.count(self.solver, pool, each=True).each
+            parts = self._counted(each=True).each
         ids, codes = map(np.concatenate, zip(*(batch for batch, _ in parts), strict=True))
         counts = [number for _, numbers in parts for number in numbers]
         order = [at for at in np.argsort(ids).tolist() if counts[at] or targets.keeps_unsolvable]
@@ -73,6 +78,16 @@ class Family:
         """Those of one target's solutions that have these rising numbers. It needs no count."""
         paths = self.solver.engine.fetch(target, indices, self.solver.budget.meter())
         return Reader(self.solver).of_paths(target, paths, indices)
+
+    def numbered(self, index: int) -> Arrangement | None:
+        """The solution with this `solution_index`, of the first target that has so many."""
+        if self.solver.targets.size == 1:
+            target = self.solver.targets.batch(0, 1, self.solver.budget.meter())
+        else:
+            batch, counts = self.by_target
+            at = next((at for at, number in enumerate(counts) if number > index), len(counts))
+            target = batch.part(at, at + 1)
+        return next(iter(self.of_target(target, [index])), None) if len(target.ids) else None
 
     def at(self, number: int) -> Arrangement:
         return self._fetch([number])[0]

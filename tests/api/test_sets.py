@@ -1,0 +1,144 @@
+"""What a solution set answers without listing, against the rows of a run."""
+
+import io
+from collections import Counter
+
+import pandas as pd
+import pytest
+
+import everyfit
+from everyfit import InputError
+from everyfit.model import tables
+from everyfit.queries import family, uses
+from everyfit.store.reading import Stored
+
+
+def dominoes(rows, cols):
+    return {"kind": "packing", "board": f"{rows}x{cols}", "pieces": {"D": {"shape": "##", "count": rows * cols // 2}}}
+
+
+TWINS = {"kind": "packing", "board": "3x4", "pieces": {"A": "##", "B": "##", "C": {"shape": "##", "count": 4}}}
+RANGES = {
+    "kind": "packing",
+    "board": "3x4",
+    "pieces": {"D": {"shape": "##", "count": "0+"}, "V": {"shape": "##/#.", "count": "0+"}},
+}
+COVER = {"kind": "cover", "items": ["a", "b", "c"], "options": [["a"], ["b"], ["c"], ["a", "b"], ["b", "c"], ["a"]]}
+JOBS = {
+    "sweep": ("a-puzzle-a-day", {"where": {"month": "Jan", "day": [1, 2, 3]}, "engine": "sweep"}),
+    "search": (dominoes(4, 6), {"engine": "search"}),
+    "fewest": (dominoes(4, 6), {"engine": "fewest"}),
+    "distinct": (dominoes(4, 4), {"distinct": True}),
+    "limit": ("a-puzzle-a-day", {"where": {"month": "Jan", "day": [1, 2]}, "limit": 5}),
+    "twins": (TWINS, {}),
+    "ranges": (RANGES, {}),
+    "boards": ("bears", {"random": 300, "seed": 1}),
+    "tiles": ("butterflies", {}),
+    "cover": (COVER, {}),
+    "hex": ({"kind": "packing", "grid": "hex", "board": "3x4", "pieces": {"D": {"shape": "# #", "count": 6}}}, {}),
+}
+
+
+def grouped(run):
+    rows = Stored(run.path).table("solutions")
+    return Counter(each for name in run._stored.puzzle.solution_columns for each in tables.ids_in(rows[name]).tolist())
+
+
+def used(solutions):
+    return dict(solutions.frequencies().query("solutions > 0")[["placement_id", "solutions"]].to_numpy().tolist())
+
+
+@pytest.mark.parametrize("name", JOBS)
+def test_every_answer_is_that_of_the_stored_rows(name, tmp_path):
+    puzzle, options = JOBS[name]
+    run, found = everyfit.run(puzzle, tmp_path / "run", **options), everyfit.solution_set(puzzle, **options)
+    rows, each = run.solutions(), found.by_target()
+    assert found.count == len(rows) > 1
+    pd.testing.assert_frame_equal(each, run.targets[list(each.columns)], check_column_type=False)
+    assert used(found) == grouped(run)
+    for row in {0, 1, len(rows) // 2, len(rows) - 1, -1}:
+        solution = run.solution(rows.iloc[row])
+        assert found[row] == solution
+    assert len(set(found.sample(len(rows) + 1, seed=0))) == len(rows)
+    with pytest.raises(IndexError):
+        found[len(rows)]
+
+
+def test_the_calendar_is_answered_from_the_diagram(calendar_run, monkeypatch):
+    monkeypatch.delattr(uses, "by_listing")
+    monkeypatch.delattr(uses, "by_counting")
+    found = everyfit.solution_set("calendar")
+    assert found.by_target()["solutions"].tolist() == calendar_run.targets["solutions"].tolist()
+    columns = calendar_run.solutions().filter(like="piece_")
+    assert used(found) == {key: n for name in columns for key, n in columns[name].value_counts().items()}
+    last = calendar_run.solutions(target_id=2603).iloc[-1]
+    assert found[-1] == calendar_run.solution(last)
+
+
+def test_frequencies_by_the_memo_equal_those_by_listing(monkeypatch):
+    listed = used(everyfit.solution_set(dominoes(4, 6), engine="search"))
+    monkeypatch.setattr(uses, "TOO_MANY_TO_LIST", 0)
+    monkeypatch.delattr(uses, "by_listing")
+    assert used(everyfit.solution_set(dominoes(4, 6), engine="search")) == listed
+
+
+def test_numbers_past_64_bits():
+    found = everyfit.solution_set(dominoes(14, 14))
+    assert found.count == found.by_target()["solutions"][0] == 112202208776036178000000  # OEIS A004003
+    some = [found[2**70], found[2**70 + 1], found[-1]]
+    assert [each.solution_index for each in some] == [2**70, 2**70 + 1, found.count - 1]
+    assert len(set(some)) == 3
+    for each in some:
+        assert sorted(cell for piece in each.pieces.values() for cell in piece.cells) == list(range(196))
+    assert everyfit.solve(dominoes(14, 14), index=2**70) == some[0]
+    assert everyfit.solve(dominoes(14, 14), index=found.count) is None
+
+
+def spread(found):
+    """Pearson's statistic over the 36 tilings. Uniform draws pass 66.6 once in a thousand times."""
+    seen = Counter(each.solution_index for seed in range(360) for each in found.sample(3, seed))
+    return sum((seen[index] - 30) ** 2 / 30 for index in range(36))
+
+
+def test_samples_are_uniform_and_a_bias_would_show(monkeypatch):
+    found, below = everyfit.solution_set(dominoes(4, 4)), family._below
+    assert found.count == 36
+    assert spread(found) < 66.6
+    monkeypatch.setattr(family, "_below", lambda bound, key: below(48, key) % bound)
+    assert spread(found) > 66.6
+
+
+def test_given_keeps_those_with_the_pieces():
+    found = everyfit.solution_set(dominoes(2, 4))
+    left = found.given("D _ _ _\nD _ _ _")
+    assert (found.count, left.count, left.given("_ _ _ D\n_ _ _ D").count) == (5, 3, 2)
+    assert all((0, 4) in {piece.cells for piece in each.pieces.values()} for each in left)
+    assert found.given(found[3]).count == 1
+
+
+def test_the_command_prints_a_row_for_each_date(cli):
+    year = pd.read_csv(io.StringIO(cli("count", "calendar", "--by-target", "--dates", 2027).out))
+    assert len(year) == 365
+    assert year.nsmallest(1, "solutions").to_numpy().tolist() == [["2027-10-27", "Oct", 27, "Wed", 129]]
+    assert cli("count", "calendar", "--by-target", "--estimate").status == 2
+
+
+def test_a_label_is_no_formula(cli, write):
+    path = write('kind = "packing"\nboard = "=a @b #"\n[groups]\nopen = ["=a", "@b"]\n[pieces]\nD = "##"')
+    assert cli("count", path, "--by-target").out == "open,solutions\n'=a,1\n'@b,0\n"
+
+
+def test_the_sample_command_repeats_with_its_seed(cli):
+    first = cli("sample", "butterflies", "--number", 3)
+    again = cli("sample", "butterflies", "--number", 3, "--seed", first.err.split("The seed is ")[1].split(".")[0])
+    assert first.out == again.out
+    assert "That is all of them: 8 solutions" in cli("sample", "butterflies", "--number", 9).err
+    assert cli("sample", "bears", "WWWW/WWWW/WWWW/WWWW").status == 1
+    with pytest.raises(InputError, match="Too many"):
+        everyfit.sample("soma", number=10**7)
+
+
+def test_a_notebook_shows_the_count_and_some_boards():
+    page = everyfit.solution_set(dominoes(4, 4))._repr_html_()
+    assert ">36<" in page
+    assert page.count("<img") == 3
