@@ -4,13 +4,13 @@ import io
 from collections import Counter
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 import everyfit
 from everyfit import InputError
 from everyfit.model import tables
 from everyfit.queries import family, uses
-from everyfit.store.reading import Stored
 
 
 def dominoes(rows, cols):
@@ -40,7 +40,7 @@ JOBS = {
 
 
 def grouped(run):
-    rows = Stored(run.path).table("solutions")
+    rows = pq.read_table(run.path / "solutions.parquet")
     return Counter(each for name in run._stored.puzzle.solution_columns for each in tables.ids_in(rows[name]).tolist())
 
 
@@ -124,7 +124,7 @@ def test_the_command_prints_a_row_for_each_date(cli):
 
 
 def test_a_label_is_no_formula(cli, write):
-    path = write('kind = "packing"\nboard = "=a @b #"\n[groups]\nopen = ["=a", "@b"]\n[pieces]\nD = "##"')
+    path = write('kind = "packing"\nboard = "=a @b #"\n[targets]\nopen = ["=a", "@b"]\n[pieces]\nD = "##"')
     assert cli("count", path, "--by-target").out == "open,solutions\n'=a,1\n'@b,0\n"
 
 

@@ -6,21 +6,18 @@ it. So one graph, built for a few more pieces than a set has, serves every set a
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
 from everyfit.budget import Budget, Meter, TooLargeError
-from everyfit.engines.choose import check_engine, choose
 from everyfit.engines.engine import Request
 from everyfit.engines.scan import Scan, beyond_bitboards, scan_orders
 from everyfit.engines.sweep.diagram import Solutions
 from everyfit.engines.sweep.graph import Graph, lay_out, without_largest
 from everyfit.errors import InputError, option
 from everyfit.kinds.packing.compile import CompiledPacking
-from everyfit.kinds.packing.parse import parse_packing
 from everyfit.kinds.packing.pools import PieceSet, piece_sets, set_document, set_name
-from everyfit.kinds.packing.puzzle import Packing
+from everyfit.kinds.packing.puzzle import Packing, parse_packing
 from everyfit.model.job import Job
 from everyfit.once import once
 from everyfit.problems.targets import Batch
