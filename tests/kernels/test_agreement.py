@@ -71,7 +71,7 @@ def ran(monkeypatch):
                 saved.add(meter.cancelled)
         return count
 
-    def counted(engine, result, task, meter):
+    def counted(engine, result, task, meter, each):
         if meter.cancelled in saved:
             seen.add(f"{engine.request.engine}: memo of {engine.name}")
         if isinstance(task, Term) and task.starts.shape[1] and result.solutions:
