@@ -14,15 +14,15 @@ run: .venv/base
 	$(BIN)/everyfit run configs/calendar.toml --out data/runs/calendar
 
 test: .venv/test
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 # Kernels check no bounds, so their tests run once more with the checks compiled in.
 test-bounds: .venv/test
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q tests/kernels
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal tests/kernels
 
 # The tests that lean most on other libraries, with the oldest version of each that pyproject.toml allows.
 test-oldest: .venv-oldest/test
-	$(OLDEST)/pytest -q tests/store/test_readers.py tests/store/test_formats.py tests/store/test_damage.py \
+	$(OLDEST)/pytest -q -n auto --maxprocesses 4 --dist loadfile tests/store/test_readers.py tests/store/test_formats.py tests/store/test_damage.py \
 	  tests/inputs tests/api/test_commands.py tests/views/test_report.py \
 	  tests/runner/test_cluster.py::test_every_command_gives_the_local_result
 
