@@ -114,7 +114,7 @@ def test_a_hopeless_search_is_left_whole(write, tmp_path, monkeypatch):
 
 @pytest.fixture
 def no_listing(monkeypatch):
-    for name in "searching.Searching.find", "sweep.diagram.Solutions._list", "sweep.tilings.Tilings.find":
+    for name in "searching.Searching.find", "sweep.diagram.Solutions.rows", "sweep.tilings.Tilings.find":
         monkeypatch.setattr(f"everyfit.engines.{name}", lambda *_: pytest.fail("solutions were listed"))
 
 

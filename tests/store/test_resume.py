@@ -107,7 +107,7 @@ def test_rows_depend_on_neither_jobs_nor_memory(tmp_path, small_tasks, puzzle):
 
 @pytest.mark.parametrize("resumed", ["1MB", "2GB"])
 def test_the_record_says_when_the_search_took_over_from_the_sweep(tmp_path, small_tasks, resumed):
-    job = {"puzzle": "a-puzzle-a-day", "jobs": 1}
+    job = {"puzzle": "calendar", "where": {"month": "Jan", "day": [1, 2, 3]}, "jobs": 1}  # too large for 1MB
     assert everyfit.run(**job, out=tmp_path / "swept").info["engine"] == "sweep"
     assert everyfit.run(**job, out=tmp_path / "searched", memory="1MB").info["engine"] == "search"
     with stopping_after(3):
