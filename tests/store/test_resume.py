@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 import everyfit
+from everyfit.budget import TooLargeError
+from everyfit.engines.sweep.engine import Sweep
 from everyfit.store import folder as folders
 from helpers import assert_same_tables, snapshot, start, stopping_after, tasks_done, wait_for_tasks
 
@@ -106,8 +108,14 @@ def test_rows_depend_on_neither_jobs_nor_memory(tmp_path, small_tasks, puzzle):
 
 
 @pytest.mark.parametrize("resumed", ["1MB", "2GB"])
-def test_the_record_says_when_the_search_took_over_from_the_sweep(tmp_path, small_tasks, resumed):
-    job = {"puzzle": "calendar", "where": {"month": "Jan", "day": [1, 2, 3]}, "jobs": 1}  # too large for 1MB
+def test_the_record_says_when_the_search_took_over_from_the_sweep(tmp_path, small_tasks, resumed, monkeypatch):
+    def never_in_1mb(engine, *args):  # it would split itself, and do some of the work
+        if engine.request.budget.memory < 2**21:
+            raise TooLargeError
+        return sweep(engine, *args)
+
+    job, sweep = {"puzzle": "a-puzzle-a-day", "jobs": 1}, Sweep._sweep
+    monkeypatch.setattr(Sweep, "_sweep", never_in_1mb)
     assert everyfit.run(**job, out=tmp_path / "swept").info["engine"] == "sweep"
     assert everyfit.run(**job, out=tmp_path / "searched", memory="1MB").info["engine"] == "search"
     with stopping_after(3):

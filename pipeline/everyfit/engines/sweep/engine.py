@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import chain
 
 import numpy as np
 
@@ -115,7 +116,10 @@ class Sweep(Sharing):
     def find(self, batch: Batch, starts: Ints | None, meter: Meter) -> Finding:
         self._check_fits()
         if starts is None:
-            return Finding(self.name, self._find(batch, meter))
+            runs = self._runs(batch, meter)
+            runs = chain(iter([next(runs)]), runs)  # a bare list would keep the first to the end
+            self._check_fits()  # halving may have shown that none does, and then the work is the search's
+            return Finding(self.name, self._find(runs, meter))
         if not (solutions := self._whole):
             raise TooLargeError
         if not len(starts):
@@ -134,9 +138,9 @@ class Sweep(Sharing):
         assert self._whole
         return self._whole.paths(self._all)
 
-    def _find(self, batch: Batch, meter: Meter) -> Iterator[Found]:
+    def _find(self, runs: Iterator[tuple[Batch, Solutions | None]], meter: Meter) -> Iterator[Found]:
         done, width = 0, self.request.problem.longest
-        for run, swept in self._runs(batch, meter):
+        for run, swept in runs:
             stream = self._list(swept, run, meter) if swept else self.search.find(run, None, meter).stream
             for targets, paths in stream:
                 # The sweep's rows have a column more than the search's.
