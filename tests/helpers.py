@@ -14,9 +14,25 @@ from everyfit.store.damage import read_receipts
 from everyfit.store.folder import Folder
 from everyfit.store.records import RECEIPTS, read_record
 
+# The command, which stands still once its first task is stored, so that it cannot finish before the test acts.
+PAUSING = """
+import os, signal
+from everyfit.cli.main import main
+from everyfit.store.folder import Folder
 
-def start(*args):
-    command = [sys.executable, "-m", "everyfit", *map(str, args)]
+def commit(folder, receipt, files, plain=Folder.commit):
+    plain(folder, receipt, files)
+    if receipt.task >= 0:
+        Folder.commit = plain
+        os.kill(os.getpid(), signal.SIGSTOP)
+
+Folder.commit = commit
+main()
+"""
+
+
+def start(*args, pausing=False):
+    command = [sys.executable, *(["-c", PAUSING] if pausing else ["-m", "everyfit"]), *map(str, args)]
     # A shell's background job ignores Ctrl-C, and would hand that on.
     listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=listen)

@@ -1,5 +1,6 @@
 import errno
 import json
+import os
 import shutil
 import signal
 from pathlib import Path
@@ -11,7 +12,7 @@ import everyfit
 from everyfit.budget import TooLargeError
 from everyfit.engines.sweep.engine import Sweep
 from everyfit.store import folder as folders
-from helpers import assert_same_tables, snapshot, start, stopping_after, tasks_done, wait_for_tasks
+from helpers import assert_same_tables, snapshot, start, stopping_after, tasks_done
 
 SLOW = {
     "calendar": ["--engine", "search", "--where", "month=Apr", "--where", "weekday=Mon,Tue,Wed"],
@@ -31,9 +32,8 @@ def test_a_killed_run_resumes_to_the_same_tables(cli, tmp_path, puzzle):
     stop = signal.SIGINT if puzzle == "pentominoes-6x10" else signal.SIGKILL
     whole, broken = tmp_path / "whole", tmp_path / "broken"
     assert cli("run", puzzle, *SLOW[puzzle], "--out", whole).status == 0
-    process = start("run", puzzle, *SLOW[puzzle], "--out", broken, "--jobs", 1)
-    wait_for_tasks(process, broken, 1)
-    process.send_signal(signal.SIGSTOP)  # so that it cannot finish meanwhile
+    process = start("run", puzzle, *SLOW[puzzle], "--out", broken, "--jobs", 1, pausing=True)
+    assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
     assert "Another everyfit is writing" in cli("run", puzzle, *SLOW[puzzle], "--out", broken).err
     process.send_signal(stop)
     process.send_signal(signal.SIGCONT)
