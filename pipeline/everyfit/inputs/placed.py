@@ -51,7 +51,7 @@ def _read_box(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
         words = fields if any(fields[1:]) or len(fields) == cols > 1 else fields[0].split()
         is_note = fields[0].startswith("#") and len(words) != cols and len(fields[0]) != cols
         if not is_note and not fold(fields[0]).startswith("solution for") and words != ["|"]:
-            rows.append((line, list(words[0]) if len(words) == 1 and 1 < len(words[0]) <= cols else words))
+            rows.append((line, list(words[0]) if len(words) == 1 and _is_unspaced(words[0], puzzle) else words))
     while len(rows) > layers * height and not looks_like_row(rows[0][1], puzzle):
         del rows[0]
     if len(rows) != layers * height:
@@ -66,6 +66,15 @@ def _read_box(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
             )
         grid |= {row * cols + col: word for col, word in enumerate(words[:cols])}
     return grid
+
+
+def _is_unspaced(word: str, puzzle: BoardPuzzle) -> bool:
+    """Whether a row's only word has a letter for each cell, and is not one name or label."""
+    if not 1 < len(word) <= puzzle.board.box[2] or word in dict(puzzle.columns):
+        return False
+    labels = {fold(label.rpartition(":")[2]) for label in puzzle.board.words.values()}
+    is_whole = _piece_named(word, puzzle) or fold(word).strip("[]") in labels
+    return not is_whole or all(letter == EMPTY or _piece_named(letter, puzzle) for letter in word)
 
 
 def _is_open(word: str, label: str, words: dict[int, str], puzzle: BoardPuzzle) -> bool:

@@ -7,6 +7,7 @@ means, must never change. Every new spelling, refusal and warning belongs on thi
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
+from difflib import get_close_matches
 from typing import Any
 
 from everyfit.documents import Document, choose, fold, split_group
@@ -23,6 +24,7 @@ SLASH = re.compile(r"(?:(?<![ \t])[ \t]+)?[/|][ \t]*")
 INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b\u2060\ufeff]")  # they come with pasted emoji
 # A whole number as spreadsheets write it: -3, -3.0, -3E+00, 3-, (3) or +3.
 NUMBER = re.compile(r"(?:([-\u2212\u2013]|\((?=.*\)$))|\+)?(0|[1-9]\d*)(?:\.0+)?(?:E\+00)?(?:([-)])|\+)?")
+NEAR_NAME = re.compile(r"([a-z]{3,20})[ _:=(-]*(\d{1,9})?\)?", re.IGNORECASE)
 NO_GAP = "a space is no gap. Draw each gap as '.'"
 
 
@@ -48,6 +50,7 @@ def plain_document(document: Document) -> Document:
     # "## / ##" is a square or an S. It is a square where the file's other drawings space their slashes so too.
     padding = {slash for text, _, _ in drawings if _is_complete(text) for slash in SLASH.findall(text)}
     for text, what, known in drawings:
+        _check_near_name(text, what, known, grid)
         if (named := NAMED.fullmatch(text.strip())) and fold(named[1]) not in known:
             check_name(named[1].lower(), what, grid)
         elif BOX.fullmatch(text.strip()):
@@ -163,6 +166,18 @@ def _is_cell(cell: Any, known: Collection[str]) -> bool:
 
 def _word(cell: str | int) -> str:
     return cell.strip() or "." if isinstance(cell, str) else str(int(cell))
+
+
+def _check_near_name(text: str, what: str, known: Collection[str], grid: Grid) -> None:
+    """Refuse a mistyped name of a board, which would pass for one row of labels."""
+    found = NEAR_NAME.fullmatch(text.strip())
+    if not grid.boards or not found or NAMED.fullmatch(text.strip()) or all(fold(w) in known for w in text.split()):
+        return
+    names = [name for each in (grid, *GRIDS.values()) for name in each.boards]
+    word = found[1].lower()
+    for name in [name for name in names if name.startswith(word)][:1] or get_close_matches(word, names, 1):
+        check_name(name, what, grid)
+        raise InputError(f'For {what}, {text.strip()!r:.40} is no name with a size. Write "{name} {found[2] or 4}".')
 
 
 def _check_layers(text: str, what: str) -> None:

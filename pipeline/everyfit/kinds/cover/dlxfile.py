@@ -6,7 +6,7 @@ from pathlib import Path
 from everyfit import limits
 from everyfit.documents import Document, read_text
 from everyfit.errors import InputError
-from everyfit.kinds.cover.puzzle import parse_items, parse_options
+from everyfit.kinds.cover.puzzle import DECLARED, parse_items, parse_options
 
 
 def dlx_document(path: Path) -> Document:
@@ -18,14 +18,19 @@ def dlx_document(path: Path) -> Document:
     names, options = lines[numbers[0]].split(), [lines[at] for at in numbers[1:]]
     bar = names.index("|") if "|" in names else len(names)
     primary, secondary = names[:bar], names[bar + 1 :]
+    comment = " Comments start with '|', not '#'."
     try:
         items = parse_items(primary, secondary)
     except InputError as error:
-        raise InputError(f"{path.name}: Line {numbers[0] + 1}, which names the items: {error}") from None
+        joined = "|" not in names and any("|" in name and not DECLARED.fullmatch(name) for name in names)
+        advice = comment if names[0][0] == "#" else " Put spaces round the '|' before the secondary items." * joined
+        raise InputError(f"{path.name}: Line {numbers[0] + 1}, which names the items: {error}{advice}") from None
     try:
         parse_options(items, options, lambda number: f"Line {numbers[number + 1] + 1}")
     except InputError as error:
         title = options and {item.name for item in items}.isdisjoint(options[0].split())
         advice = f" Line {numbers[0] + 1} names the items; if it is a comment, start it with '|'." if title else ""
+        if any(lines[at].split()[0] == "#" for at in numbers):
+            advice = comment
         raise InputError(f"{path.name}: {error}{advice}") from None
     return {"kind": "cover", "items": primary, "secondary": secondary, "options": options}
