@@ -39,6 +39,8 @@ def good_calls(folder):
         everyfit.puzzle_text: ["soma"],
         everyfit.report: [FORMAT_1, folder / "report.html"],
         everyfit.run: ["butterflies", folder / "run"],
+        everyfit.sample: ["butterflies"],
+        everyfit.solution_set: ["butterflies"],
         everyfit.solve: ["butterflies"],
         everyfit.verify: [FORMAT_1],
         everyfit.Run: [FORMAT_1],

@@ -149,3 +149,17 @@ def test_a_board_may_be_typed_over_even_where_a_digit_covers_its_own_label(symbo
     assert everyfit.count("calendar", DATE, placed="\n".join(map(" ".join, rows))) == expected > 0
     rows[0][3] = rows[3][0] = rows[7][4] = "."
     assert everyfit.count("calendar", placed="\n".join(map(" ".join, rows))) == expected
+
+
+@pytest.mark.parametrize("mark", ",;\t")
+@pytest.mark.parametrize("rows_after", [0, 2])
+def test_a_spreadsheet_keeps_its_empty_rows(mark, rows_after):
+    grid = with_cells(I4=[(4, 6), (5, 6), (6, 6), (7, 6)])
+    saved = grid.replace("_", "").replace(" ", mark) + (mark * 6 + "\n") * rows_after
+    assert everyfit.count("calendar", DATE, placed=saved) == everyfit.count("calendar", DATE, placed=grid) > 0
+
+
+@pytest.mark.parametrize("top", [1, 2])
+def test_x_is_no_letter_for_a_piece(top):
+    with pytest.raises(everyfit.InputError, match="'X' is reserved"):
+        everyfit.count("calendar", DATE, placed=with_cells(X=[(top + row, 1) for row in range(4)]))

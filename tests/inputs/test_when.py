@@ -34,6 +34,10 @@ def labels(when, puzzle="calendar"):
         ("Thursday 8th of April", "Apr 8 Thu"),
         ("2nd June Monday", "Jun 2 Mon"),
         ("31 Feb Mon", "Feb 31 Mon"),
+        ("Weds 8 April", "Apr 8 Wed"),
+        ("Weds. 8 April 2026", "Apr 8 Wed"),
+        ("2026年4月8日", "Apr 8 Wed"),
+        ("2026년 4월 8일", "Apr 8 Wed"),
         ("  tues, SEPT 03 ", "Sep 3 Tue"),
     ],
 )
@@ -51,6 +55,7 @@ def test_dates_as_people_write_them(when, expected):
         ("April 2026", "needs a day"),
         ("2026-02-30", "not a date"),
         ("2026-13-04", "not a date"),
+        ("2026年4月", "its form is unknown. Write it as"),
         ("Monday 8 April 2026", "is a Wednesday"),
         ("Monday 2026-04-08", "is a Wednesday"),
         ("8 April", "Add the weekday, or the year"),
@@ -100,6 +105,8 @@ GERMAN = "Jan Feb Mär Apr Mai Jun Jul Aug Sep Okt Nov Dez", "Mo Di Mi Do Fr Sa 
 FRENCH = "Jan Fév Mar Avr Mai Jun Jul Aoû Sep Oct Nov Déc", "Lun Mar Mer Jeu Ven Sam Dim"
 DUTCH = "jan feb mrt apr mei jun jul aug sep okt nov dec", "ma di wo do vr za zo"
 FINNISH = "Tammi Helmi Maalis Huhti Touko Kesä Heinä Elo Syys Loka Marras Joulu", "ma ti ke to pe la su"
+RUSSIAN = "Янв Фев Мар Апр Май Июн Июл Авг Сен Окт Ноя Дек", "Пн Вт Ср Чт Пт Сб Вс"  # noqa: RUF001
+TURKISH = "Oca Şub Mar Nis May Haz Tem Ağu Eyl Eki Kas Ara", "Pzt Sal Çar Per Cum Cmt Paz"
 CZECH = "Leden Únor Březen Duben Květen Červen Červenec Srpen Září Říjen Listopad Prosinec", "Po Út St Čt Pá So Ne"
 
 
@@ -110,6 +117,15 @@ CZECH = "Leden Únor Březen Duben Květen Červen Červenec Srpen Září Říj
         (GERMAN, "Montag 3.März", "Mär 3 Mo"),
         (GERMAN, "24-Dez-2026", "Dez 24 Do"),
         (GERMAN, "Thursday 24 December", "Dez 24 Do"),
+        (GERMAN, "Sonnabend 11. April", "Apr 11 Sa"),
+        (GERMAN, "Sonntag 12. April", "Apr 12 So"),
+        (GERMAN, "Mittwoch, den 8. April", "Apr 8 Mi"),
+        (GERMAN, "den 8. April 2026", "Apr 8 Mi"),
+        (RUSSIAN, "8 мая 2026 г.", "Май 8 Пт"),  # noqa: RUF001
+        (RUSSIAN, "8 мая 2026г.", "Май 8 Пт"),  # noqa: RUF001
+        (TURKISH, "6 Nisan Pazartesi", "Nis 6 Pzt"),
+        (TURKISH, "11 Nisan Cumartesi", "Nis 11 Cmt"),
+        ((ENGLISH, "L M X J V S D"), "miércoles 8 Apr", "Apr 8 X"),
         (FRENCH, "mardi 3 mars", "Mar 3 Mar"),
         (FRENCH, "1er juillet 2026", "Jul 1 Mer"),
         (FRENCH, "lundi 1 juin", "Jun 1 Lun"),

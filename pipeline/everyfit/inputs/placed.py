@@ -10,7 +10,7 @@ from typing import NamedTuple
 from everyfit.documents import fold, table_rows
 from everyfit.errors import InputError, option, plural, suggest
 from everyfit.grids.square import Squares
-from everyfit.inputs.printed import BLANKS, looks_like_row, read_printed
+from everyfit.inputs.printed import BLANKS, Line, looks_like_row, read_printed
 from everyfit.inputs.when import parse_where
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.looks.symbols import EMPTY, symbols
@@ -51,9 +51,11 @@ def _read_box(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
         words = fields if any(fields[1:]) or len(fields) == cols > 1 else fields[0].split()
         is_note = fields[0].startswith("#") and len(words) != cols and len(fields[0]) != cols
         if not is_note and not fold(fields[0]).startswith("solution for") and words != ["|"]:
-            rows.append((line, list(words[0]) if len(words) == 1 and _is_unspaced(words[0], puzzle) else words))
+            rows.append(Line(line, list(words[0]) if len(words) == 1 and _is_unspaced(words[0], puzzle) else words))
     while len(rows) > layers * height and not looks_like_row(rows[0][1], puzzle):
         del rows[0]
+    if len(rows) < layers * height:
+        rows = _with_empty_rows(rows, text, layers * height, cols)
     if len(rows) != layers * height:
         raise InputError(f"the grid has {len(rows)} rows, and the board has {layers * height}.")
     grid: dict[int, str] = {}
@@ -75,6 +77,18 @@ def _is_unspaced(word: str, puzzle: BoardPuzzle) -> bool:
     labels = {fold(label.rpartition(":")[2]) for label in puzzle.board.words.values()}
     is_whole = _piece_named(word, puzzle) or fold(word).strip("[]") in labels
     return not is_whole or all(letter == EMPTY or _piece_named(letter, puzzle) for letter in word)
+
+
+def _with_empty_rows(rows: list[Line], text: str, height: int, cols: int) -> list[Line]:
+    """A spreadsheet saves a row of empty cells as separators alone, and may save more such rows around the grid."""
+    lines = enumerate(text.splitlines(), 1)
+    empty = [Line(at, [""] * cols) for at, line in lines if re.fullmatch(r'[" ]*([,;\t][" ]*)+', line)]
+    inner = [row for row in empty if rows and rows[0].number < row.number < rows[-1].number]
+    return next((sorted(rows + more) for more in (inner, empty) if len(rows + more) == height), rows)
+
+
+def _reserved(word: str) -> str:
+    return f" {word!r} is reserved for open cells and gaps, so give a piece another letter." * (fold(word) == "x")
 
 
 def _is_open(word: str, label: str, words: dict[int, str], puzzle: BoardPuzzle) -> bool:
@@ -102,6 +116,7 @@ def _choose_target(puzzle: Packing, words: dict[int, str], job: Job, or_today: b
             raise InputError(
                 f"the grid leaves {group.name} {shown[0]} open, but the target has {', '.join(chosen)}. "
                 f"Check the date, or write '{EMPTY}' for an empty cell."
+                + _reserved(words[group.cells[group.labels.index(shown[0])]])
             )
         if len(shown) == 1:
             where[group.name] = shown
@@ -186,7 +201,7 @@ def _sort_words(puzzle: BoardPuzzle, words: dict[int, str], open_cells: dict[int
         elif not name and word and plain in BLANKS:
             raise InputError(
                 f"{_where(puzzle, cell)} is marked {word!r}, but the target does not leave it open. "
-                f"Check the date, or write '{EMPTY}'."
+                f"Check the date, or write '{EMPTY}'.{_reserved(word)}"
             )
         elif name or not (own_label or plain in (EMPTY, "", "#")):
             cells.setdefault(name or word, []).append(cell)

@@ -20,7 +20,8 @@ from everyfit.model.puzzle import Dates, Puzzle
 
 When = Annotated[str | datetime.date | None, "or whatever prints as one, such as a numpy date"]
 DAYS_AHEAD = {"yesterday": -1, "today": 0, "tomorrow": 1}
-FILLERS = ("of", "the", "de")
+FILLERS = ("of", "the", "de", "den", "am", "le", "el", "г", "г.", "года")  # noqa: RUF001
+EAST_ASIAN = re.compile(r"(\d{4})\s*[年년]\s*(\d\d?)\s*[月월]\s*(\d\d?)\s*[日일]")
 JOINT = re.compile(r"(?<=\d)[-/.](?=[^\W\d])|(?<=[^\W\d])[-/.](?=\d)")  # as in 24-Dez-2026
 DASH = re.compile(r"\.\.+|[-\u2013\u2026]")  # between the ends of a range of labels
 UNTIL = re.compile(r"\.\.+|\u2026|\s(?:to|[-\u2013])\s|(?<=^\d{4})[-\u2013](?=\d{4}$)")  # and of dates
@@ -202,6 +203,8 @@ def _mention_rest(puzzle: Packing, chosen: set[int]) -> None:
 
 def _positions(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
     calendar, text = puzzle.calendar, str(when).strip()
+    if calendar and (marked := EAST_ASIAN.fullmatch(text)):
+        text = "-".join(f"{int(number):02}" for number in marked.groups())
     if calendar and isinstance(when, datetime.date):
         return calendar.positions(when)
     if calendar and fold(text) in DAYS_AHEAD:
@@ -234,7 +237,7 @@ def _positions(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
 
 def _words(date: str) -> list[str]:
     return [
-        re.sub(r"(?i)^(\d+)(st|nd|rd|th|er|\.?[º°]|\.)$", r"\1", word)
+        re.sub(r"(?i)^(\d+)(st|nd|rd|th|er|\.?[º°]|\u0433?\.|\u0433)$", r"\1", word)
         for word in re.split(r"[\s,]+", JOINT.sub(" ", date))
         if word and fold(word) not in FILLERS
     ]
@@ -289,7 +292,8 @@ def _parse_date(puzzle: Packing, text: str, words: list[str]) -> datetime.date:
                 raise ValueError("it needs a day, a month and a four-digit year")
             dates = read[0]
     except (ValueError, OverflowError) as error:
-        why = (isinstance(error, parser.ParserError) and _unknown_word(puzzle, words)) or f" {error}."
+        cause = "its form is unknown" if str(error).startswith("Unknown string format") else error
+        why = (isinstance(error, parser.ParserError) and _unknown_word(puzzle, words)) or f" {cause}."
         raise InputError(f"{text!r} is not a date:{why} Write it as 2026-04-08, or as '31 Feb Mon'.") from None
     if len(dates) > 1:
         either = " or ".join(f"{date.day} {date:%B} ({date})" for date in sorted(dates))

@@ -18,6 +18,9 @@ MONTHS = "january february march april may june july august september october no
 WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"]
 # How Sunday begins in other languages, which tells on what day a list of weekdays starts.
 SUNDAYS = ("su", "do", "dim", "dg", "so", "sö", "sø", "zo", "nie", "nd", "ne", "вс", "вос", "нд", "日", "일")
+# Names that the rules of `match_name` would miss, or take for another: Sonnabend begins like So, which is Sunday.
+ODD_WEEKDAYS = {"sonnab": 7, "pazartesi": 2, "cumartesi": 7, "miercoles": 4, "weds": 4}
+ODD_MONTHS = {"мая": 5}
 LONGEST = np.array([0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
 
 
@@ -102,6 +105,9 @@ def match_name(word: str, group: Group, unit: Unit, names: list[str]) -> Match |
     number = int(word) if names is MONTHS and word.isdecimal() and len(word) < 9 else english(word, names)
     in_english = [unit.numbers.index(number)] if number in unit.numbers else []
     typed, labels = unaccented(word).rstrip("."), [unaccented(label).rstrip(".") for label in group.labels]
+    for start, meant in (ODD_MONTHS if names is MONTHS else ODD_WEEKDAYS).items():
+        if typed.startswith(start):
+            return Match(unit.numbers.index(meant)) if meant in unit.numbers else None
     if _named(group, names) or len(typed) < 2 or typed[0].isdecimal():
         return Match(in_english[0]) if in_english else None
     shared = [len(commonprefix([typed, label])) for label in labels]  # noqa: RUF071 (words, not paths)
