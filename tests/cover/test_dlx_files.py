@@ -50,7 +50,8 @@ def test_counts(write, text, solutions):
         ("a\n| note\na:red", "Line 3.*only a secondary item"),
         ("a | x\na x:", "Line 2.*for its colour"),
         ("a | x\na\na x:1 x:2", "Line 3: it has 'x' twice"),
-        ("# my problem\na b\na b", "Line 2.*if it is a comment"),
+        ("# my problem\na b\na b", "Line 2.*Comments start with"),
+        ("my problem\na b\na b", "Line 2.*if it is a comment"),
     ],
 )
 def test_a_bad_file_gets_its_line_and_the_cause(write, text, message):

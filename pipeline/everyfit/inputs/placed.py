@@ -46,8 +46,10 @@ def _read_box(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
     if "\n+--" in text:  # a printed board of tiles, whose numbers stand in the middle of each
         middles = [line.strip()[1:-1].split("|") for line in text.splitlines() if line.startswith("|")][1::3]
         text = "\n".join(" ".join([*tile.split(), EMPTY, EMPTY][1] for tile in row) for row in middles)
-    rows = []
+    rows, tabbed = [], [line.split("\t") for line in text.splitlines()]
     for line, fields in table_rows(text):
+        if len(fields) == 1 and len(tabbed[line - 1]) == cols:  # the tabs round a lone word are empty cells
+            fields = [field.strip() for field in tabbed[line - 1]] if fields[0].split() == fields else fields
         words = fields if any(fields[1:]) or len(fields) == cols > 1 else fields[0].split()
         is_note = fields[0].startswith("#") and len(words) != cols and len(fields[0]) != cols
         if not is_note and not fold(fields[0]).startswith("solution for") and words != ["|"]:
