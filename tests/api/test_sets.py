@@ -116,6 +116,19 @@ def test_given_keeps_those_with_the_pieces():
     assert found.given(found[3]).count == 1
 
 
+@pytest.mark.parametrize("choice", [{"solvable": True}, {"exactly": 1}])
+def test_given_keeps_the_boards_that_were_drawn(choice):
+    found = everyfit.solution_set("bears", random=3, seed=1, **choice)
+    fewer = found.given(found[-1])
+    assert fewer.by_target()["board"].tolist() == found.by_target()["board"].tolist()
+    assert found[-1].options in [each.options for each in fewer]
+
+
+def test_given_refuses_a_set_that_is_cut_short():
+    with pytest.raises(InputError, match="limit"):
+        everyfit.solution_set(dominoes(2, 4), limit=1).given("D _ _ _\nD _ _ _")
+
+
 def test_the_command_prints_a_row_for_each_date(cli):
     year = pd.read_csv(io.StringIO(cli("count", "calendar", "--by-target", "--dates", 2027).out))
     assert len(year) == 365

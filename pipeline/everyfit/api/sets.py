@@ -84,7 +84,13 @@ class SolutionSet:
 
     def given(self, placed: Placing) -> "SolutionSet":
         """The solutions that have these pieces too. `placed` is as for `hint`."""
-        return SolutionSet(with_placed(self._job, placed), self._settings, self._progress)
+        job = self._job
+        if job.options.limit:
+            raise InputError(f"With {option('limit')} the set is only each target's first solutions: leave it out.")
+        if job.options.solvable or job.options.exactly is not None:  # drawn again, they would be other boards
+            boards = tuple(str(job.puzzle.labels(code)["board"]) for code in self._family.by_target[0].codes)
+            job = job.but(boards=boards, random=None, seed=None, solvable=False, exactly=None, weights={})
+        return SolutionSet(with_placed(job, placed), self._settings, self._progress)
 
     def __bool__(self) -> bool:
         return self.count > 0
