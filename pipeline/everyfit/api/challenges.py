@@ -21,7 +21,7 @@ from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.looks.plain import grid
 from everyfit.model import tables
 from everyfit.model.board import on_board
-from everyfit.model.job import Job, Options
+from everyfit.model.job import Job, Options, any_seed
 from everyfit.progress import measured, watched
 from everyfit.queries.challenges import Challenge, ChallengeMaker
 from everyfit.queries.solver import Solver
@@ -90,7 +90,7 @@ def challenges(
 def _seed(given: Any) -> int:
     seed = validate({"seed": given.item() if isinstance(given, np.generic) else given}, Options).seed
     if seed is None:
-        log.info("The seed is %d.", seed := int.from_bytes(os.urandom(4)))
+        log.info("The seed is %d.", seed := any_seed())
     return seed
 
 

@@ -1,7 +1,6 @@
 """`everyfit.solution_set` and `everyfit.sample`."""
 
 import logging
-import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -15,7 +14,7 @@ from everyfit.inputs.given import Placing, with_placed
 from everyfit.inputs.library import Source
 from everyfit.inputs.when import dated_targets
 from everyfit.limits import SAMPLE, check
-from everyfit.model.job import Job
+from everyfit.model.job import Job, any_seed
 from everyfit.model.puzzle import Column
 from everyfit.progress import watch, watched
 from everyfit.queries.solver import Solver
@@ -80,7 +79,7 @@ class SolutionSet:
             raise InputError(f"{option('number')} cannot be negative.")
         check(number, SAMPLE, "solutions in a sample")
         with watch("Sampling", self._progress):
-            return list(map(Solution._of, self._family.sample(int(number), _any_seed() if seed is None else int(seed))))
+            return list(map(Solution._of, self._family.sample(int(number), any_seed() if seed is None else int(seed))))
 
     def given(self, placed: Placing) -> "SolutionSet":
         """The solutions that have these pieces too. `placed` is as for `hint`."""
@@ -127,10 +126,6 @@ def _with_counts(table: Any, counts: Sequence[int]) -> "pd.DataFrame":
     return frame.assign(solutions=np.array(counts, np.int64 if max(counts, default=0) < 2**63 else object))
 
 
-def _any_seed() -> int:
-    return int.from_bytes(os.urandom(4))
-
-
 @checked
 def solution_set(
     puzzle: Source, when: When = None, *, progress: bool = False, **options: Unpack[Keywords]
@@ -156,7 +151,7 @@ def sample(
     """
     show, seed = presenter(format, None), options.get("seed")
     if seed is None:
-        log.info("The seed is %d.", seed := _any_seed())
+        log.info("The seed is %d.", seed := any_seed())
     job, settings = load(puzzle, options | {"seed": seed if options.get("random") else None}, when)
     solutions = SolutionSet(job, settings)
     drawn = solutions.sample(number, seed)

@@ -54,7 +54,7 @@ class Job:
     def seeded(self) -> "Job":
         """The job with a seed of its own, if it draws boards and was given none."""
         needs_seed = self.options.random and self.options.seed is None
-        return self.but(seed=int.from_bytes(os.urandom(4))) if needs_seed else self
+        return self.but(seed=any_seed()) if needs_seed else self
 
     def target_ids(self) -> NDArray[np.int64]:
         """Those that `where` and `dates` choose, rising."""
@@ -87,3 +87,7 @@ class Job:
     def to_record(self) -> Document:
         job = {key: value for key, value in msgspec.to_builtins(self.options).items() if value or key not in LATER}
         return {"job": job, "puzzle": self.puzzle.document}
+
+
+def any_seed() -> int:
+    return int.from_bytes(os.urandom(4))
