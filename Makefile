@@ -26,11 +26,16 @@ test-oldest: .venv-oldest/test
 	  tests/inputs tests/api/test_commands.py tests/views/test_report.py \
 	  tests/runner/test_cluster.py::test_every_command_gives_the_local_result
 
-lint: .venv/dev
+lint: .venv/dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	npm run --silent lint
+
+node_modules/.package-lock.json: package.json
+	npm install --silent --no-audit --no-fund --ignore-scripts
+	touch $@
 
 .venv/pyvenv.cfg .venv-oldest/pyvenv.cfg:
 	$(PYTHON) -m venv $(@D)
