@@ -100,12 +100,19 @@ def test_a_seed_fixes_the_challenges():
     assert one["effort"].tolist() == [4, 5, 14]  # on every machine
 
 
-def test_puzzles_too_large_to_count_are_searched(monkeypatch):
+@pytest.mark.parametrize("puzzle", ["macmahon-4x6", "iq-puzzler-pyramid"])
+def test_puzzles_that_take_long_to_count_are_searched(monkeypatch, puzzle):
     monkeypatch.setattr(challenges, "Family", None)
-    puzzle = {"kind": "packing", "board": "6x10", "pieces": "pentominoes", "count": "any"}
+    table = everyfit.challenges(puzzle, number=2, seed=1)
+    assert [everyfit.count(puzzle, placed=placed) for placed in table["placed"]] == [1, 1]
+
+
+def test_searches_that_bring_nothing_new_give_way_to_counting(monkeypatch, caplog):
+    counted = everyfit.challenges(TRAY, number=99, seed=1)
     monkeypatch.setattr(challenges, "COUNTABLE", 0)
-    table = everyfit.challenges(puzzle, number=3, seed=1)
-    assert [everyfit.count(puzzle, placed=placed) for placed in table["placed"]] == [1, 1, 1]
+    caplog.clear()
+    assert len(everyfit.challenges(TRAY, number=99, seed=1)) == len(counted)
+    assert "There are only" in caplog.text
 
 
 def test_giving_up_is_not_taken_for_the_end(monkeypatch, cli, tmp_path):

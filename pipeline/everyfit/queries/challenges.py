@@ -5,6 +5,7 @@ off more never removes a solution, so a piece that once had to stay must stay fo
 """
 
 import hashlib
+import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ import numpy as np
 from everyfit import limits
 from everyfit.budget import Meter, StoppedError
 from everyfit.engines.fewest import Fewest
+from everyfit.engines.race import ENTRY_WORK
 from everyfit.engines.tree import ROOT, Tree
 from everyfit.kinds.placements import Placements
 from everyfit.model.solution import Arrangement
@@ -28,7 +30,8 @@ from everyfit.queries.solver import Solver
 from everyfit_kernels.jit import Bytes, Ints
 
 PATIENCE = 5_000  # searches that bring no new challenge, after which we stop
-COUNTABLE = 3e9  # work; past this, solutions are searched for and not counted first
+COUNTABLE = 3e7  # work, about a second's; past this, solutions are searched for and not counted first
+SEARCH_WORK = 200_000  # what the Python round such a search costs
 FIRST_SAMPLE = 32
 FIRST_NODES = 100_000  # of such a search, before it starts again in another order
 
@@ -66,6 +69,7 @@ class ChallengeMaker:
         self.solver, self.compiled, self.seed, self.free_pieces = solver, solver.compiled, seed, free_pieces
         self.gave_up = False  # if not, an iteration that has ended gave every challenge
         self._engine, self._searches = Fewest(solver.request), 0
+        self._fruitless = 0.0  # the work of the shuffled searches since the last new answer
         self._symmetries = solver.request.problem.symmetries()
         self._alike = cache(self._ways_round)
 
@@ -82,11 +86,12 @@ class ChallengeMaker:
 
     def _turns(self) -> Iterator[tuple[Position | None, Position | None]]:
         """An answer and a start for it, or None where a turn brought none."""
-        request, seen, waiting = self.solver.request, set[PositionClass](), deque[tuple[Position, Starts]]()
-        countable = request.targets.size <= limits.TARGETS and self.solver.counter.work <= COUNTABLE
-        for solution in self._counted() if countable else self._searched():
+        seen, waiting = set[PositionClass](), deque[tuple[Position, Starts]]()
+        work = self.solver.counter.work if self.solver.targets.size <= limits.TARGETS else math.inf
+        for solution in self._counted() if work <= COUNTABLE else self._searched(work):
             if solution and (answer := self._settled(solution)) and (key := self._class_of(answer)) not in seen:
                 seen.add(key)
+                self._fruitless = 0
                 waiting.append((answer, starts := self._starts(answer, len(seen))))
                 yield answer, next(starts)
             else:
@@ -112,28 +117,37 @@ class ChallengeMaker:
                 at = int(np.searchsorted(targets.ids, solution.target_id))
                 yield Position(targets.part(at, at + 1), [placed.placement_id for placed in solution.pieces.values()])
 
-    def _searched(self) -> Iterator[Position | None]:
-        """First solutions of shuffled searches. One that takes too long is dropped, and the next gets longer."""
+    def _searched(self, counting: float) -> Iterator[Position | None]:
+        """First solutions of shuffled searches. One that takes too long is dropped, and the next gets longer.
+
+        Where solutions are few, the same ones keep coming. Once that has cost the work of `counting`, it counts.
+        """
         request, most = self.solver.request, FIRST_NODES
         for draw in count():
+            if self._fruitless > counting:
+                yield from self._counted()
+                return
             at = self._chance("target", draw) % request.targets.size
             target = request.targets.batch(at, at + 1, Meter())
             engine = Fewest(request, shuffle=1 + self._chance("order", draw) % 2**30)
+            trees, meter = [engine.tree(engine.pose(code)) for code in target.codes], Meter(most=most)
             try:
-                trees = (engine.tree(engine.pose(code)) for code in target.codes)
-                paths = [path for tree in trees for path in self._first(tree, 1, most)]
+                paths = [path for tree in trees for path in self._first(tree, 1, meter)]
             except StoppedError:
                 most += most // 4
                 continue
+            finally:
+                setting_up = ENTRY_WORK * len(engine.book.problem.matrix.item) + SEARCH_WORK
+                self._fruitless += setting_up + sum(meter.nodes * tree.node_work for tree in trees)
             if not paths and request.targets.size == 1:
                 return
             self._searches += 1
             yield Position(target, paths[0]) if paths else None
 
-    def _first(self, tree: Tree, wanted: int, most_nodes: int | None = None) -> list[list[int]]:
+    def _first(self, tree: Tree, wanted: int, meter: Meter) -> list[list[int]]:
         tree.keep_memo_apart()
         found: list[list[int]] = []
-        for paths in tree.paths(ROOT, tree.depth, Meter(most=most_nodes), wanted, wanted):
+        for paths in tree.paths(ROOT, tree.depth, meter, wanted, wanted):
             found += [row[row >= 0].tolist() for row in tree.placements(paths, tree.depth)]
             if len(found) >= wanted:
                 break
@@ -155,7 +169,7 @@ class ChallengeMaker:
     def _settled(self, solution: Position) -> Position | None:
         """The solution with any further pieces that fit; None if even its full grid can be read in two ways."""
         target, placements = self._engine.pose(solution.target.codes[0]), solution.placements
-        while len(found := self._first(self._tree(target, placements), 2)) > 1:
+        while len(found := self._first(self._tree(target, placements), 2, Meter())) > 1:
             if len(fuller := max(found, key=len)) == len(placements):
                 return None
             placements = fuller
