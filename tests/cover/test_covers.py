@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from everyfit import InputError, covers
+from everyfit import InputError, count, covers
 
 COLOURED = [["p", "q", "x", "y:A"], ["p", "r", "x:A", "y"], ["p", "x:B"], ["q", "x:A"], ["r", "y:B"]]
 
@@ -49,7 +49,9 @@ def test_solutions_are_found_as_they_are_asked_for():
     [
         (["ab", "c"], {}, "Each option must be a list"),
         ([1, 2], {}, "`options` must be a list"),
-        ([[["a"]]], {}, "`options` must be a list"),
+        ([[["a"]]], {}, r"can be hashed.* \['a'\] cannot be"),
+        ([[(1, [2])]], {}, "can be hashed"),
+        ([[1]], {"primary": [[1]]}, "`primary` must be a list of items that can be hashed"),
         ({"A": ["a"]}, {}, "`options` must be a list"),
         ([["a"]], {"primary": "ab"}, "`primary` must be a list"),
         ([["a", (1, 2)]], {"primary": ["a"], "secondary": []}, r"\(1, 2\) is in an option, but in neither"),
@@ -61,3 +63,22 @@ def test_solutions_are_found_as_they_are_asked_for():
 def test_mistakes_are_named_at_the_call(options, keywords, message):
     with pytest.raises(InputError, match=message):
         covers(options, **keywords)
+
+
+@pytest.mark.parametrize("keywords", [{}, {"primary": "a"}, {"secondary": "x"}, {"colored": False}, {"colored": True}])
+def test_a_colour_that_is_taken_for_an_item_gets_a_warning(keywords, caplog):
+    covers([["a", "x:r"]], **{key: list(value) if key != "colored" else value for key, value in keywords.items()})
+    assert ("'x:r' is taken as an item of its own" in caplog.text) == (keywords.keys() <= {"primary"})
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"primary": ["a"], "options": ["a"]}, "lists its primary items in `items`"),
+        ({"options": ["a"]}, "List those that must be covered in `items`"),
+        ({"items": ["a"]}, "A cover needs `options`"),
+    ],
+)
+def test_a_dict_that_lacks_a_key_is_told_which(keys, message):
+    with pytest.raises(InputError, match=message):
+        count({"kind": "cover"} | keys)

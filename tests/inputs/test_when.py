@@ -74,6 +74,13 @@ def test_a_calendar_without_weekdays():
     } == {"Apr 8"}
 
 
+@pytest.mark.parametrize("when", ["Weds 8 April", "8 April, weds.", "Weds 8 April 2026", "Tues 2025-04-08"])
+def test_any_spelling_of_a_weekday_that_the_board_lacks(when):
+    assert labels(when, "a-puzzle-a-day") == "Apr 8"
+    with pytest.raises(everyfit.InputError, match="is a Thursday"):
+        labels("Weds 9 April 2026", "a-puzzle-a-day")
+
+
 def test_monday_first_keeps_sunday_as_1():
     assert everyfit.solve("calendar-monday", "2026-04-05").grid().startswith("Solution for: 5/4 [1]:")
 

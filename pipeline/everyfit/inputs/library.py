@@ -55,6 +55,8 @@ def read_document(path: Path) -> Document:
 def load_puzzle(document: Document, path: Path, flip: bool, rules: Document) -> Puzzle:
     """The puzzle in a file's document, with all that it refers to read in. `rules` for tiles override the file's."""
     try:
+        if any(fold(key) == "primary" for key in document):
+            raise InputError("A cover lists its primary items in `items`. Only `everyfit.covers` calls them `primary`.")
         document = {"name": path.stem} | tidy_keys(document, file_keys(), "the puzzle")
         if rules and "tiles" not in document:
             raise InputError(f"{option(next(iter(rules)))} is for puzzles of tiles, such as butterflies.")

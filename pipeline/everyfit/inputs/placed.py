@@ -13,6 +13,7 @@ from everyfit.grids.square import Squares
 from everyfit.inputs.printed import BLANKS, Line, looks_like_row, read_printed
 from everyfit.inputs.when import parse_where
 from everyfit.kinds.packing.puzzle import Packing
+from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.looks.symbols import EMPTY, symbols
 from everyfit.model.board import BoardPuzzle, on_board
 from everyfit.model.job import GivenPiece, Job
@@ -23,10 +24,26 @@ log = logging.getLogger("everyfit")
 def read_grid(text: str, job: Job, or_today: bool) -> tuple[Job, list[GivenPiece]]:
     """The job for the targets that the grid's open cells leave, and its pieces."""
     puzzle = on_board(job.puzzle)
-    words = _read_words(text, puzzle)
-    if isinstance(puzzle, Packing) and puzzle.groups:
-        job = _choose_target(puzzle, words, job, or_today)
-    return job, _find_pieces(puzzle, words, _open_cells(job))
+    try:
+        words = _read_words(text, puzzle)
+        if isinstance(puzzle, Packing) and puzzle.groups:
+            job = _choose_target(puzzle, words, job, or_today)
+        return job, _find_pieces(puzzle, words, _open_cells(job))
+    except InputError as error:
+        if marked := _marked_cell(text, puzzle):
+            raise InputError(
+                f"{marked!r} is a piece with its mark, as the coloured board shows it. A grid has one word for each "
+                f"cell; {option('format', 'plain')} prints one."
+            ) from error
+        raise
+
+
+def _marked_cell(text: str, puzzle: BoardPuzzle) -> str | None:
+    """The coloured board has wider spaces too, which tell it from a grid in which a mark is a piece's letter."""
+    if not isinstance(puzzle, Terrain) or not re.search(r"\S  +\S", text):
+        return None
+    names, pairs = dict(puzzle.columns), re.findall(r"(?=(?<!\w)(\w+) (\w+))", text)
+    return next((f"{name} {mark}" for name, mark in pairs if name in names and mark in puzzle.marks), None)
 
 
 def _read_words(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
@@ -53,8 +70,8 @@ def _read_box(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
         words = fields if any(fields[1:]) or len(fields) == cols > 1 else fields[0].split()
         is_note = fields[0].startswith("#") and len(words) != cols and len(fields[0]) != cols
         if not is_note and not fold(fields[0]).startswith("solution for") and words != ["|"]:
-            rows.append(Line(line, list(words[0]) if len(words) == 1 and _is_unspaced(words[0], puzzle) else words))
-    while len(rows) > layers * height and not looks_like_row(rows[0][1], puzzle):
+            rows.append(Line(line, words))
+    while len(rows) > layers * height and not looks_like_row(_spaced(rows[0].words, puzzle), puzzle):
         del rows[0]
     if len(rows) < layers * height:
         rows = _with_empty_rows(rows, text, layers * height, cols)
@@ -62,7 +79,11 @@ def _read_box(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
         raise InputError(f"the grid has {len(rows)} rows, and the board has {layers * height}.")
     grid: dict[int, str] = {}
     for row, (line, words) in enumerate(rows):
-        needed = max((cell % cols + 1 for cell in puzzle.board.cells if cell // cols == row), default=0)
+        cells = [cell for cell in puzzle.board.cells if cell // cols == row]
+        if len(cells) == 1 and words == [puzzle.board.words[puzzle.board.point(cells[0])].rpartition(":")[2]]:
+            grid[cells[0]] = words[0]  # a lone label, even if each of its digits is a piece
+            continue
+        words, needed = _spaced(words, puzzle), max((cell % cols + 1 for cell in cells), default=0)
         if len(words) < needed or any(words[cols:]):
             raise InputError(
                 f"line {line} has {len(words)} cells, and the board has {cols} in a row. "
@@ -70,6 +91,10 @@ def _read_box(text: str, puzzle: BoardPuzzle) -> dict[int, str]:
             )
         grid |= {row * cols + col: word for col, word in enumerate(words[:cols])}
     return grid
+
+
+def _spaced(words: list[str], puzzle: BoardPuzzle) -> list[str]:
+    return list(words[0]) if len(words) == 1 and _is_unspaced(words[0], puzzle) else words
 
 
 def _is_unspaced(word: str, puzzle: BoardPuzzle) -> bool:
@@ -201,10 +226,7 @@ def _sort_words(puzzle: BoardPuzzle, words: dict[int, str], open_cells: dict[int
         if own_label and name and (cell in open_cells or uses[board.words[board.point(cell)]] == 1):
             doubtful.setdefault(name, []).append(cell)
         elif not name and word and plain in BLANKS:
-            raise InputError(
-                f"{_where(puzzle, cell)} is marked {word!r}, but the target does not leave it open. "
-                f"Check the date, or write '{EMPTY}'.{_reserved(word)}"
-            )
+            raise InputError(f"{_where(puzzle, cell)} is marked {word!r}, {_not_open(puzzle, cell)}{_reserved(word)}")
         elif name or not (own_label or plain in (EMPTY, "", "#")):
             cells.setdefault(name or word, []).append(cell)
     # A lone label is a piece only if that has one cell, and the grid shows no other labels.
@@ -214,6 +236,14 @@ def _sort_words(puzzle: BoardPuzzle, words: dict[int, str], open_cells: dict[int
             if len(piece.form) == 1 and shown and doubtful.get(name) == shown:
                 cells[name] = doubtful.pop(name)
     return {key: Drawn(words[found[0]], found, doubtful.get(key, [])) for key, found in cells.items()}
+
+
+def _not_open(puzzle: BoardPuzzle, cell: int) -> str:
+    if isinstance(puzzle, Packing) and any(cell in group.cells for group in puzzle.groups):
+        chosen = "date" if puzzle.calendar else "labels"
+        return f"but the target does not leave it open. Check the {chosen}, or write '{EMPTY}'."
+    also = ", also for one that may stay so" * (cell in puzzle.optional)
+    return f"as a gap is, but it is a cell of the board. Write '{EMPTY}' for an empty cell{also}."
 
 
 def _by_name(

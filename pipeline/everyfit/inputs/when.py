@@ -216,7 +216,7 @@ def _positions(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
     if len(readings) > 1:
         raise InputError(f"{text!r} is ambiguous. Name each label's group with {option('where')}.")
     if not readings and calendar and not calendar.weekday:  # a weekday that this board has no use for
-        readings = _readings(puzzle, [word for word in words if not english(word, WEEKDAYS)], range(len(puzzle.groups)))
+        readings = _readings(puzzle, [word for word in words if not _weekday(word)], range(len(puzzle.groups)))
     if (
         not readings
         and calendar
@@ -243,12 +243,15 @@ def _words(date: str) -> list[str]:
     ]
 
 
+def _weekday(word: str) -> int | None:
+    """Its number, if the word is an English one."""
+    return english("wed" if fold(word).rstrip(".") == "weds" else word, WEEKDAYS)
+
+
 def _unknown_word(puzzle: Packing, words: list[str]) -> str:
     groups = range(len(puzzle.groups))
     unknown = (word for word in words if word.isalpha() and not any(puzzle.match(index, word) for index in groups))
-    return next(
-        (f" {word!r} is no label, and does not single one out." for word in unknown if not english(word, WEEKDAYS)), ""
-    )
+    return next((f" {word!r} is no label, and does not single one out." for word in unknown if not _weekday(word)), "")
 
 
 def _readings(puzzle: Packing, words: list[str], groups: Iterable[int]) -> list[dict[int, int]]:
@@ -284,8 +287,10 @@ def _parse_date(puzzle: Packing, text: str, words: list[str]) -> datetime.date:
             # Two defaults show up a missing part, and two orders an ambiguous one.
             orders = [False] if re.search(r"(?<!\d)\d{4}[-/.]\d|\d{8}", text) else [False, True]
             defaults = datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3)
+            # The parser knows few spellings of weekdays, and they are checked below.
+            bare = re.sub(r"(?<![^\s,])[A-Za-z]+\.?(?![^\s,])", lambda word: "" if _weekday(word[0]) else word[0], text)
             read = [
-                {parser.parse(text, default=default, ignoretz=True, dayfirst=order).date() for order in orders}
+                {parser.parse(bare, default=default, ignoretz=True, dayfirst=order).date() for order in orders}
                 for default in defaults
             ]
             if read[0] != read[1] or not re.search(r"\d{4}", text):
@@ -302,7 +307,7 @@ def _parse_date(puzzle: Packing, text: str, words: list[str]) -> datetime.date:
     if named and weekday and weekday.group in named[0]:
         agrees = any(way.items() <= puzzle.calendar.positions(date).items() for way in named)
     else:
-        said = [english(word, WEEKDAYS) for word in words if not named]
+        said = [_weekday(word) for word in words if not named]
         agrees = all(number in (None, date.isoweekday() % 7 + 1) for number in said)
     if not agrees:
         raise InputError(f"{date} is a {date:%A}, which {text!r} contradicts. Leave out the weekday or the year.")

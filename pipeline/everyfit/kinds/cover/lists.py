@@ -1,5 +1,7 @@
 """A cover from Python's own lists, whose items may be anything that can be hashed."""
 
+import logging
+import re
 from collections.abc import Hashable, Iterable
 from itertools import chain, islice
 
@@ -9,12 +11,23 @@ from everyfit.kinds.cover.puzzle import Cover, parse_cover
 from everyfit.problems.dlx import item_words
 
 Items = Iterable[Hashable]
+COLOURED = re.compile("[^:]+:.+")
+log = logging.getLogger("everyfit")
 
 
 def _listed(given: Items, what: str) -> list[Hashable]:
     if isinstance(given, str | bytes):
         raise InputError(f"{what} must be a list of items, not the text {given!r:.40}.")
-    return list(given)
+    items = list(given)
+    for item in items:
+        try:
+            hash(item)
+        except TypeError:
+            raise InputError(
+                f"{what} must be a list of items that can be hashed, such as text, numbers or tuples. "
+                f"{item!r:.40} cannot be."
+            ) from None
+    return items
 
 
 def cover_of(options: Iterable[Items], primary: Items | None, secondary: Items | None, colored: bool | None) -> Cover:
@@ -40,6 +53,14 @@ def cover_of(options: Iterable[Items], primary: Items | None, secondary: Items |
     meanings = [meaning(entry) for entry in entries]
     coloured = {item for item, colour in meanings if colour}
     others = [item for item in dict.fromkeys(item for item, _ in meanings) if item not in listed]
+    if colored is None and (
+        spelt_so := [item for item in others if isinstance(item, str) and COLOURED.fullmatch(item)]
+    ):
+        log.warning(
+            "%.60r is taken as an item of its own. For a colour, list %.60r in `secondary`; or else say colored=False.",
+            spelt_so[0],
+            spelt_so[0].partition(":")[0],
+        )
     if others and primary is not None and secondary is not None:
         raise InputError(f"{others[0]!r:.60} is in an option, but in neither `primary` nor `secondary`.")
     for item in others:

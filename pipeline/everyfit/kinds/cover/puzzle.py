@@ -24,7 +24,7 @@ class CoverFile(msgspec.Struct, kw_only=True):
     kind: str
     name: str = ""
     description: str = ""
-    items: Spelt
+    items: Spelt = []
     secondary: Spelt = []
     options: list[Spelt]
 
@@ -170,10 +170,12 @@ def parse_options(items: Sequence[Item], options: Sequence[Spelt], place: Callab
 
 
 def parse_cover(document: Document) -> Cover:
+    if "options" not in document:
+        raise InputError('A cover needs `options`: a list of them, each with its items, as in [["a", "b"], ["c"]].')
     file = validate(document, CoverFile, "the puzzle")
     primary, secondary = _words(file.items), _words(file.secondary)
     if not primary:
-        raise InputError("The puzzle needs at least one primary item, in `items`.")
+        raise InputError("A cover needs at least one primary item. List those that must be covered in `items`.")
     items = parse_items(primary, secondary)
     entries = parse_options(items, file.options, "Option {} (counting from 0)".format)
     options = [" ".join(_words(option)) for option in file.options]
