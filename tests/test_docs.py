@@ -112,7 +112,7 @@ def test_exercises(workplace, capsys):
 
 def test_exact_cover(workplace, cli, capsys, write):
     names = run_page("docs/exact-cover.md")
-    digits, count, squares = capsys.readouterr().out.splitlines()
+    digits, count, squares, *placed = capsys.readouterr().out.splitlines()
     grid = np.array(list(digits)).reshape(9, 9)
     units = [*grid, *grid.T, *grid.reshape(3, 3, 3, 3).swapaxes(1, 2).reshape(9, 9)]
     assert all(sorted(unit) == list("123456789") for unit in units)
@@ -120,6 +120,7 @@ def test_exact_cover(workplace, cli, capsys, write):
     ranks, files = np.array(ast.literal_eval(squares)).T
     assert [len(set(line)) for line in (ranks, files, ranks + files, ranks - files)] == [8] * 4
     assert count == "92" and says("docs/exact-cover.md", "# 92")
+    assert placed == ["4", "1"] and says("docs/exact-cover.md", "# 4 have")
     [menu] = blocks(ROOT / "docs/exact-cover.md", "dlx")
     assert says("docs/exact-cover.md", f"this file has {everyfit.count(write(menu, 'menu.dlx'))} solutions")
     assert run_commands("docs/exact-cover.md", cli)["count date.dlx"] == "661\n"

@@ -148,3 +148,49 @@ def test_a_grid_comes_from_a_job_file_or_a_pipe(cli, write, tmp_path):
     finally:
         os.dup2(before, 0)
         os.close(before)
+
+
+STRIP = {"kind": "packing", "board": "1x5", "optional": True, "pieces": {"D": {"shape": "##", "count": "0-2"}}}
+
+
+def test_one_line_is_a_grid_unless_it_names_a_file(write, tmp_path, monkeypatch):
+    assert everyfit.count(STRIP, placed="D D _ _ _") == everyfit.count(STRIP, placed="DD___") == 3
+    assert everyfit.count(DOMINOES, placed=LEFT.replace("\n", "/")) == 3
+    job = 'placed = "%s"\n[puzzle]\nkind = "packing"\nboard = "2x4"\npieces.D = { shape = "##", count = 4 }'
+    assert everyfit.count(write(job % "D___/D___")) == 3
+    write("D _ _ _\nD _ _ _", "mine")
+    assert everyfit.count(write(job % "mine")) == 3
+    with pytest.raises(InputError, match="'mine', which is no file"):
+        everyfit.count(DOMINOES, placed="mine")
+    monkeypatch.chdir(tmp_path)
+    assert everyfit.count(DOMINOES, placed="mine") == 3
+    with pytest.raises(InputError, match=r"Cannot read ab\.cd"):
+        everyfit.count(STRIP, placed="ab.cd")
+
+
+def test_a_dot_on_an_optional_cell_is_no_matter_of_dates():
+    with pytest.raises(InputError, match="Write '_' for an empty cell, also for one that may stay so") as caught:
+        everyfit.count(STRIP, placed="D D . _ _")
+    assert "date" not in str(caught.value)
+
+
+def test_an_empty_solution_gets_a_note(caplog):
+    with caplog.at_level("INFO", "everyfit"):
+        assert everyfit.solve(STRIP, placed="D D _ _ _").pieces and "empty board" not in caplog.text
+        assert not everyfit.solve(STRIP).pieces
+        everyfit.sample(STRIP, number=8, seed=1)
+    assert caplog.text.count("The empty board is a solution") == 2
+
+
+@pytest.mark.parametrize("board", ["LW/LL", "LW|LL", "LW./.LL"])
+def test_coloured_marked_pieces_pasted_back_get_the_advice(board):
+    puzzle = {"kind": "terrain", "board": board, "grounds": "LW", "marks": {"f": "W"}, "pieces": {"A": "#f", "B": "##"}}
+    with pytest.raises(InputError, match=r"'A f' is a piece with its mark.* format=plain"):
+        everyfit.count(puzzle, placed=str(everyfit.solve(puzzle, format="color")))
+
+
+@pytest.mark.parametrize("row", ["12 . .", ". . 12"])
+def test_a_lone_label_is_not_split_into_pieces(row):
+    pieces = {"1": "##", "2": "##/##"}
+    puzzle = {"kind": "packing", "board": f"a b c/d e f/{row}", "targets": {"n": "12 a"}, "pieces": pieces}
+    assert everyfit.count(puzzle, placed="122\n122\n12") == 1

@@ -1,16 +1,23 @@
 """What a solution set answers without listing, against the rows of a run."""
 
 import io
+import re
 from collections import Counter
+from dataclasses import replace
+from functools import partial
+from random import Random
 
+import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
+import cases
 import everyfit
 from everyfit import InputError
 from everyfit.model import tables
 from everyfit.queries import family, uses
+from grids import drawn
 
 
 def dominoes(rows, cols):
@@ -62,6 +69,72 @@ def test_every_answer_is_that_of_the_stored_rows(name, tmp_path):
     assert len(set(found.sample(len(rows) + 1, seed=0))) == len(rows)
     with pytest.raises(IndexError):
         found[len(rows)]
+
+
+MAKERS = {
+    "packing": cases.packing,
+    "ranges": partial(cases.loose, cases.packing),
+    "terrain": cases.terrain,
+    "loose-terrain": partial(cases.loose, cases.terrain),
+    "edges": cases.edges,
+    **{grid: partial(drawn.packing, grid=grid) for grid in drawn.BOARDS},
+}
+
+
+def check_set(case, found, expected):
+    """`expected` has each solution with its target's labels."""
+    listed = list(found)
+    assert Counter(map(case.read, listed)) == Counter(expected) and found.count == len(expected)
+    each = {tuple(row[:-1]): row[-1] for row in found.by_target().itertuples(index=False)}
+    assert +Counter(each) == Counter(labels for labels, _ in expected)
+    assert found[:] == listed and found[len(listed) // 2] == listed[len(listed) // 2]
+    assert Counter(found.sample(len(listed), 1)) == Counter(listed)
+    assert used(found) == Counter(number for solution in listed for number in solution.options)
+
+
+@pytest.mark.parametrize("kind", MAKERS)
+@pytest.mark.parametrize("seed", range(2))
+def test_every_answer_is_that_of_the_slow_solver(kind, seed):
+    chance, expected = Random(seed), []
+    while not 1 < len(expected) < 200:
+        case = MAKERS[kind](chance)
+        expected = [(labels, each) for labels, (solutions, _) in case.answers.items() for each in solutions]
+    found = everyfit.solution_set(case.document, engine=["auto", "fewest"][seed % 2], jobs=1, **case.options)
+    check_set(case, found, expected)
+    some = max(found.sample(2, seed), key=lambda solution: len(solution.pieces))
+    some = replace(some, pieces=dict([chance.choice(list(some.pieces.items()))]))
+    labels, placed = case.read(some)
+    kept = [(own, each) for own, each in expected if placed <= each and (own == labels or "terrain" in kind)]
+    check_set(case, found.given(some), kept)
+
+
+def test_rows_and_slices_are_as_in_a_list(monkeypatch):
+    found = everyfit.solution_set(dominoes(4, 4))
+    listed = list(found)
+    for rows in slice(3), slice(-3, None), slice(30, 99), slice(5, 2), slice(None, None, -7), np.int8(-1):
+        assert found[rows] == listed[rows]
+    for wrong in "a", 1.5, None, slice("a"), [1]:
+        with pytest.raises(InputError, match=r"whole numbers, as in s\[0\]"):
+            found[wrong]
+    with pytest.raises(InputError, match="solutions in a slice"):
+        everyfit.solution_set(dominoes(8, 8))[:]
+    monkeypatch.delattr(family, "accumulate")  # the targets' counts are summed once
+    assert found[7] == listed[7]
+
+
+@pytest.mark.parametrize("own", ["", "seed = 9"])
+def test_one_seed_fixes_the_draw_and_a_job_files_boards(write, own, caplog):
+    job = write(f'puzzle = "bears"\nrandom = 200\nsolvable = true\n{own}')
+    drawn = {"random": 200, "solvable": True, "number": 2}
+    for draw in everyfit.sample, lambda *args, **options: everyfit.challenges(*args, **options).to_dict():
+        assert draw(job, seed=1, number=2) == draw("bears", seed=1, **drawn)
+        with caplog.at_level("INFO", "everyfit"):
+            caplog.clear()
+            first = draw(job, number=2)
+        [seed] = re.findall(r"The seed is (\d+)", caplog.text + own.replace("seed =", "The seed is"))
+        assert first == draw("bears", seed=int(seed), **drawn)
+        with pytest.raises(InputError, match="seed"):
+            draw("soma", seed=-1)
 
 
 def test_the_calendar_is_answered_from_the_diagram(calendar_run, monkeypatch):

@@ -146,7 +146,7 @@ def test_a_long_chain_of_forced_moves_is_not_sampled_level_by_level(monkeypatch)
     [
         (["count", "--distinct"], "--distinct needs pieces on a board, and menu, a cover puzzle, has none."),
         (["count", "--no-flip"], "--no-flip needs pieces on a board"),
-        (["count", "--placed", "menu.dlx"], "--placed needs pieces on a board"),
+        (["count", "--placed", "menu.dlx"], "'soup' is not the number of an option"),
         (["solve", "--svg", "menu.svg"], "--svg needs pieces on a board"),
         (["hint"], "A hint needs pieces on a board"),
         (["design", "--out", "designs"], "needs a packing puzzle"),

@@ -12,16 +12,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from everyfit import limits
-from everyfit.api.options import Keywords, When, load
+from everyfit.api.options import Keywords, When
+from everyfit.api.seeds import load_with_seed
 from everyfit.arguments import checked
-from everyfit.documents import validate
 from everyfit.errors import InputError, option, plural
 from everyfit.inputs.library import PathLike, Source
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.looks.plain import grid
 from everyfit.model import tables
 from everyfit.model.board import on_board
-from everyfit.model.job import Job, Options, any_seed
+from everyfit.model.job import Job
 from everyfit.progress import measured, watched
 from everyfit.queries.challenges import Challenge, ChallengeMaker
 from everyfit.queries.solver import Solver
@@ -59,14 +59,12 @@ def challenges(
     folder = None if out is None else Path(out).expanduser()
     if folder and os.path.isfile(folder):  # noqa: PTH113 (false for a name too long to be a file)
         raise InputError(f"{folder} is a file, and {option('out')} takes a folder.")
-    given: Any = options.pop("seed", None)
-    job, settings = load(puzzle, options, when)
+    job, settings, seed = load_with_seed(puzzle, options, when)
     board = on_board(job.puzzle, "A challenge")
     if job.options.placed:
         raise InputError(f"Challenges choose their own pieces to place, so they take no {option('placed')}.")
     if clashes := [name for name in COLUMNS if name in board.label_names]:
         raise InputError(f"The table of challenges has a column {clashes[0]!r}. Give that group another name.")
-    seed = _seed(job.options.seed if given is None else given)
     solver = Solver(_job(job, seed), settings.memory_bytes)
     if free_pieces and free_pieces > (most := solver.request.problem.longest):
         raise InputError(f"{option('free_pieces')} cannot be {free_pieces}: no solution has over {most:,} pieces.")
@@ -87,19 +85,12 @@ def challenges(
     return frame
 
 
-def _seed(given: Any) -> int:
-    seed = validate({"seed": given.item() if isinstance(given, np.generic) else given}, Options).seed
-    if seed is None:
-        log.info("The seed is %d.", seed := any_seed())
-    return seed
-
-
 def _job(job: Job, seed: int) -> Job:
     """All solutions count. Terrain with no boards gets an endless supply of those that have just one."""
     options = job.options
     if isinstance(job.puzzle, Terrain) and not (options.boards or options.random or options.all_boards):
-        job = job.but(random=limits.RANDOM_BOARDS, exactly=1)
-    return job.but(limit=None, distinct=False, seed=seed if job.options.random else None)
+        job = job.but(random=limits.RANDOM_BOARDS, exactly=1, seed=seed)
+    return job.but(limit=None, distinct=False)
 
 
 def _shortfall(maker: ChallengeMaker, found: int, number: int) -> str:

@@ -3,15 +3,17 @@
 import logging
 from typing import TYPE_CHECKING, Literal, Unpack, overload
 
-from everyfit.api.options import Keywords, When
+from everyfit.api.options import Keywords, When, load
 from everyfit.api.proofs import explain
-from everyfit.api.sets import SolutionSet, solution_set
+from everyfit.api.sets import open_family
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
 from everyfit.inputs.library import Source
 from everyfit.progress import watched
+from everyfit.queries.family import CountRows
 from everyfit.runner import estimating
 from everyfit.runner.estimating import Estimate
+from everyfit.views.sheet import counts_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,21 +55,23 @@ def count(
     With `by_target` it is a table of each target's, and with `estimate` a quick `Estimate`.
     """
     if by_target:
-        return each_counted(puzzle, when, estimate=estimate, **options).by_target()
-    solutions = solution_set(puzzle, when, **options)
+        return counts_frame(count_rows(puzzle, when, estimate=estimate, **options))
+    job, settings = load(puzzle, options, when)
+    family = open_family(job, settings)
     if estimate:
-        guess = estimating.estimate(solutions._solver, solutions._settings)
+        guess = estimating.estimate(family.solver, settings)
         if guess.exact and not guess.solutions:
-            explain(solutions._solver, progress)
+            explain(family.solver, progress)
         return guess
-    if not solutions.count:
-        explain(solutions._solver, progress)
-        if causes := solutions._job.puzzle.likely_causes():
+    if not family.count:
+        explain(family.solver, progress)
+        if causes := job.puzzle.likely_causes():
             log.info("No solution. %s", " ".join(causes))
-    return solutions.count
+    return family.count
 
 
-def each_counted(puzzle: Source, when: When = None, *, estimate: bool, **options: Unpack[Keywords]) -> SolutionSet:
+def count_rows(puzzle: Source, when: When = None, *, estimate: bool, **options: Unpack[Keywords]) -> CountRows:
+    """What `by_target` gives, with no need of pandas."""
     if estimate:
         raise InputError(f"{option('estimate', True)} is for the total, not for {option('by_target', True)}.")
-    return solution_set(puzzle, when, **options)
+    return open_family(*load(puzzle, options, when)).count_rows()

@@ -1,27 +1,28 @@
 """`everyfit.solution_set` and `everyfit.sample`."""
 
 import logging
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Unpack
-
-import numpy as np
+from collections.abc import Iterator
+from numbers import Integral
+from typing import TYPE_CHECKING, Unpack, cast, overload
 
 from everyfit.api.options import Keywords, When, load
 from everyfit.api.proofs import explain
+from everyfit.api.seeds import load_with_seed, settled_seed
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option, plural
 from everyfit.inputs.given import Placing, with_placed
 from everyfit.inputs.library import Source
-from everyfit.inputs.when import dated_targets
 from everyfit.limits import SAMPLE, check
-from everyfit.model.job import Job, any_seed
-from everyfit.model.puzzle import Column
+from everyfit.model.job import Job
 from everyfit.progress import watch, watched
+from everyfit.queries.family import Family
+from everyfit.queries.solutions import stream
 from everyfit.queries.solver import Solver
 from everyfit.runner.counting import family_of
 from everyfit.runner.settings import Settings
 from everyfit.views.notebook import card
-from everyfit.views.solution import Solution, presenter
+from everyfit.views.sheet import counts_frame, with_counts
+from everyfit.views.solution import Solution, mention_empty, presenter
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,15 +30,18 @@ if TYPE_CHECKING:
 log = logging.getLogger("everyfit")
 
 
+def open_family(job: Job, settings: Settings) -> Family:
+    if job.options.random:
+        job = job.but(seed=settled_seed(job.options.seed))
+    return family_of(Solver(job, settings.memory_bytes), settings)
+
+
 class SolutionSet:
     """All the solutions of the chosen targets, in the order of a run's rows. None is listed until it is asked for."""
 
     def __init__(self, job: Job, settings: Settings, progress: bool = False) -> None:
-        self._job, self._settings, self._progress = job.seeded(), settings, progress
-        if self._job.options.seed != job.options.seed:
-            log.info("The seed is %d.", self._job.options.seed)
-        self._solver = Solver(self._job, settings.memory_bytes)
-        self._family = family_of(self._solver, settings)
+        self._family, self._settings, self._progress = open_family(job, settings), settings, progress
+        self._solver, self._job = self._family.solver, self._family.solver.job
 
     @property
     def count(self) -> int:
@@ -47,13 +51,8 @@ class SolutionSet:
 
     def by_target(self) -> "pd.DataFrame":
         """The labels and the `solutions` of each target; with `dates`, of each `date`."""
-        from everyfit.model import tables
-
-        days, labels, counts = self._by_target()
-        frame = _with_counts(tables.table(labels), counts)
-        if self._job.options.dates:
-            frame.insert(0, "date", np.array(days, "datetime64[s]"))
-        return frame
+        with watch("Counting", self._progress):
+            return counts_frame(self._family.count_rows())
 
     def frequencies(self) -> "pd.DataFrame":
         """Every placement, with the number of `solutions` that use it."""
@@ -61,28 +60,39 @@ class SolutionSet:
             uses = self._family.uses
         table = self._solver.compiled.table()
         kept = [name for name in ("placement_id", "piece", "cells", "items") if name in table.column_names]
-        return _with_counts(table.select(kept), uses)
+        return with_counts(table.select(kept), uses)
 
-    @checked
-    def __getitem__(self, number: int) -> Solution:
-        """The solution in that row of a run. A negative number counts from the end."""
+    @overload
+    def __getitem__(self, row: int) -> Solution: ...
+    @overload
+    def __getitem__(self, row: slice) -> list[Solution]: ...
+    def __getitem__(self, row: int | slice) -> Solution | list[Solution]:
+        """The solution in that row of a run, or a list of those in a slice. A negative row counts from the end."""
+        given = [each for each in (row.start, row.stop, row.step) if each is not None] if type(row) is slice else [row]
+        if not all(isinstance(each, Integral) for each in given):
+            raise InputError(f"A set of solutions takes whole numbers, as in s[0] or s[:10], not {row!r:.60}.")
         with watch("Solving", self._progress):
-            total = sum(self._family.by_target[1])
-            if not -total <= number < total:
-                raise IndexError(f"There is no solution {number:,} in a set of {total:,}.")
-            return Solution._of(self._family.at(int(number) % total))
+            numbers = self._family.numbers
+            if isinstance(row, slice):
+                chosen = numbers[row]
+                check(-((chosen.start - chosen.stop) // chosen.step), SAMPLE, "solutions in a slice")
+                return list(map(Solution._of, self._family.fetch(chosen)))
+            if not -numbers.stop <= int(row) < numbers.stop:
+                raise IndexError(f"There is no solution {row:,} in a set of {numbers.stop:,}.")
+            return Solution._of(self._family.fetch([numbers[row]])[0])
+
+    def __iter__(self) -> Iterator[Solution]:
+        """They are listed in order, which needs no count."""
+        return cast(Iterator[Solution], stream(self._solver, holder=Solution))
 
     @checked
     def sample(self, number: int = 1, seed: int | None = None) -> list[Solution]:
         """So many different solutions, drawn uniformly; all of them, shuffled, if there are no more."""
-        if number < 0:
-            raise InputError(f"{option('number')} cannot be negative.")
-        check(number, SAMPLE, "solutions in a sample")
         with watch("Sampling", self._progress):
-            return list(map(Solution._of, self._family.sample(int(number), any_seed() if seed is None else int(seed))))
+            return list(map(Solution._of, self._family.sample(_sample_size(number), settled_seed(seed))))
 
     def given(self, placed: Placing) -> "SolutionSet":
-        """The solutions that have these pieces too. `placed` is as for `hint`."""
+        """The solutions that have these pieces too. `placed` is as for `hint`, or for a cover its options' numbers."""
         job = self._job
         if job.options.limit:
             raise InputError(f"With {option('limit')} the set is only each target's first solutions: leave it out.")
@@ -110,20 +120,12 @@ class SolutionSet:
     def _targets(self) -> str:
         return plural(self._solver.targets.size, self._job.puzzle.target_noun)
 
-    def _by_target(self) -> tuple[list[Any], dict[str, Column], list[int]]:
-        """The dates, if any were chosen, the labels and the counts."""
-        with watch("Counting", self._progress):
-            batch, counts = self._family.by_target
-        dated = dated_targets(self._job)
-        rows = np.searchsorted(batch.ids, [target for _, target in dated]) if dated else np.arange(len(counts))
-        labels = self._job.puzzle.label_columns(batch.codes[rows])
-        return [day for day, _ in dated], labels, [counts[row] for row in rows.tolist()]
 
-
-def _with_counts(table: Any, counts: Sequence[int]) -> "pd.DataFrame":
-    """Counts past 64 bits stay exact, as Python's integers."""
-    frame: pd.DataFrame = table.to_pandas()
-    return frame.assign(solutions=np.array(counts, np.int64 if max(counts, default=0) < 2**63 else object))
+def _sample_size(number: int) -> int:
+    if number < 0:
+        raise InputError(f"{option('number')} cannot be negative.")
+    check(number, SAMPLE, "solutions in a sample")
+    return int(number)
 
 
 @checked
@@ -149,14 +151,13 @@ def sample(
 
     `seed` fixes the draw, and that of `random` boards too. `format` is as in `solve`.
     """
-    show, seed = presenter(format, None), options.get("seed")
-    if seed is None:
-        log.info("The seed is %d.", seed := any_seed())
-    job, settings = load(puzzle, options | {"seed": seed if options.get("random") else None}, when)
-    solutions = SolutionSet(job, settings)
-    drawn = solutions.sample(number, seed)
+    show, number = presenter(format, None), _sample_size(number)
+    job, settings, seed = load_with_seed(puzzle, options, when)
+    family = open_family(job, settings)
+    drawn = family.sample(number, seed)
+    mention_empty(drawn)
     if number and not drawn:
-        explain(solutions._solver, format.lower() == "color")
+        explain(family.solver, format.lower() == "color")
         log.info("%s", " ".join(["No solution.", *job.puzzle.likely_causes()]))
     elif len(drawn) < number:
         log.info("That is all of them: %s.", plural(len(drawn), "solution"))

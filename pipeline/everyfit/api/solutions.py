@@ -9,12 +9,12 @@ from everyfit.api.proofs import explain
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
 from everyfit.inputs.library import PathLike, Source
-from everyfit.model.board import on_board
+from everyfit.model.board import BoardPuzzle, on_board
 from everyfit.progress import watched
 from everyfit.queries.family import Family
 from everyfit.queries.solutions import any_solution, stream
 from everyfit.queries.solver import Solver
-from everyfit.views.solution import Solution, presenter
+from everyfit.views.solution import Solution, mention_empty, presenter
 
 log = logging.getLogger("everyfit")
 
@@ -59,8 +59,10 @@ def solve(
     if solution is None and index:
         log.info("No solution has the index %d; they count from 0, and `count` says how many there are.", index)
     elif solution is None:
-        none = "No solution has the pieces as placed." if job.options.placed else "No solution."
+        placed = "pieces" if isinstance(job.puzzle, BoardPuzzle) else "options"
+        none = f"No solution has the {placed} as placed." if job.options.placed else "No solution."
         log.info("%s", " ".join([none, *job.puzzle.likely_causes()]))
     elif taken := [f"{name} {solution.labels[name]}" for name in job.unsettled()]:
         log.info("Several targets are chosen. The first with such a solution has %s.", " and ".join(taken))
+    mention_empty([solution] if solution else [])
     return show(solution) if solution else None

@@ -137,12 +137,12 @@ def count(
     if not by_target:
         print(everyfit.count(**keywords(context), progress=True))
         return
-    from everyfit.api.counts import each_counted
+    from everyfit.api.counts import count_rows
     from everyfit.views.sheet import write_counts
 
     with watch("Counting"):
-        rows = each_counted(**keywords(context, "by_target"))._by_target()
-    write_counts(sys.stdout, *rows)
+        rows = count_rows(**keywords(context, "by_target"))
+    write_counts(sys.stdout, rows)
 
 
 @command

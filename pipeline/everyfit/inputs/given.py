@@ -1,7 +1,9 @@
-"""Putting pieces on a job's board, from a grid or from a solution."""
+"""Putting pieces on a job's board, from a grid or from a solution. A cover takes options instead."""
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -9,22 +11,27 @@ import msgspec
 
 from everyfit.documents import read_text
 from everyfit.errors import InputError, option
+from everyfit.inputs.chosen import read_options, with_options
 from everyfit.inputs.library import PathLike
 from everyfit.inputs.placed import read_grid
+from everyfit.kinds.cover.puzzle import Cover
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.model.board import BoardPuzzle, on_board
 from everyfit.model.job import GivenPiece, Job
 from everyfit.model.solution import Arrangement
 
-Placing: TypeAlias = PathLike | Arrangement
+Placing: TypeAlias = PathLike | Arrangement | Iterable[int]
 STANDARD_INPUT = "-"
+FILE_ENDING = re.compile(r"\w\.(?:[a-z]{2,4}|TXT|CSV|TSV)$")
 
 
-def names_file(placed: object) -> bool:
-    return isinstance(placed, os.PathLike) or (
-        isinstance(placed, str) and "\n" not in placed and placed != STANDARD_INPUT
-    )
+def names_file(placed: str, folder: Path = Path()) -> bool:
+    """One line is a grid too, unless there is such a file or it ends as a file's name does."""
+    if "\n" in placed or placed == STANDARD_INPUT:
+        return False
+    path = os.path.expanduser(placed.strip().replace("\\", "/"))  # noqa: PTH111 (these take any text)
+    return bool(FILE_ENDING.search(path)) or os.path.exists(folder / path)  # noqa: PTH110
 
 
 def with_placed(job: Job, placed: Placing, or_today: bool = False) -> Job:
@@ -33,26 +40,54 @@ def with_placed(job: Job, placed: Placing, or_today: bool = False) -> Job:
     The cells that they show as open choose among the job's targets, or else perhaps today does. Targets with a
     cell that a piece covers are left out.
     """
-    puzzle = on_board(job.puzzle, option("placed"))
-    if isinstance(placed, Arrangement):
-        name, text = "the placed solution", ""
-    elif not isinstance(placed, str | os.PathLike):
-        raise InputError(f"`placed` must be a path, a grid as text, or a Solution, not {placed!r:.80}.")
-    elif names_file(placed):
-        name, text = os.fspath(placed), read_text(Path(placed).expanduser())
+    if isinstance(placed, str | os.PathLike):
+        name, text = _text(placed)
+        read = partial(_with_text, job, text, or_today)
+    elif isinstance(placed, Arrangement):
+        name, read = "the placed solution", partial(_with_solution, job, placed)
+    elif isinstance(job.puzzle, Cover) and isinstance(placed, Iterable) and not isinstance(placed, Mapping | bytes):
+        name, read = "the placed options", partial(with_options, job, placed)
     else:
-        name, text = ("standard input", read_text(None)) if placed == STANDARD_INPUT else ("the grid", str(placed))
+        form = "a list of the options' numbers" if isinstance(job.puzzle, Cover) else "a grid as text"
+        raise InputError(f"`placed` must be a path, {form}, or a Solution, not {placed!r:.80}.")
     try:
-        job, pieces = _read_solution(placed, job) if isinstance(placed, Arrangement) else read_grid(text, job, or_today)
-        return _uncovered(job.but(placed=_joined(puzzle, job.options.placed, pieces)))
+        return read()
     except InputError as error:
         raise InputError(f"In {name}: {error}") from None
 
 
+def _text(placed: PathLike) -> tuple[str, str]:
+    """What a message calls it, and what it says."""
+    if not isinstance(placed, str) or names_file(placed):
+        return os.fspath(placed), read_text(Path(placed).expanduser())
+    if placed == STANDARD_INPUT:
+        return "standard input", read_text(None)
+    if "\n" in placed:
+        return "the grid", placed
+    return f"{placed!r:.80}, which is no file and so was read as it stands", placed.replace("/", "\n")
+
+
+def _with_text(job: Job, text: str, or_today: bool) -> Job:
+    if isinstance(job.puzzle, Cover):
+        return with_options(job, read_options(text, job.puzzle))
+    return _with_pieces(*read_grid(text, job, or_today))
+
+
+def _with_solution(job: Job, solution: Arrangement) -> Job:
+    if solution._puzzle != job.puzzle:
+        flips = f", or differs in {option('no_flip')}" * isinstance(job.puzzle, BoardPuzzle)
+        raise InputError(f"it is of another puzzle{flips}.")
+    if isinstance(job.puzzle, Cover):
+        return with_options(job, [each.placement_id for each in solution.pieces.values()])
+    return _with_pieces(*_read_solution(solution, job))
+
+
+def _with_pieces(job: Job, pieces: list[GivenPiece]) -> Job:
+    return _uncovered(job.but(placed=_joined(on_board(job.puzzle), job.options.placed, pieces)))
+
+
 def _read_solution(solution: Arrangement, job: Job) -> tuple[Job, list[GivenPiece]]:
     puzzle, options = on_board(job.puzzle), job.options
-    if solution._puzzle != puzzle:
-        raise InputError(f"it is of another puzzle, or differs in {option('no_flip')}.")
     if isinstance(puzzle, Terrain) and not (options.boards or options.random or options.all_boards):
         job = job.but(boards=(puzzle.parse_board(str(solution.labels["board"])),))
     if isinstance(puzzle, Packing):

@@ -104,7 +104,7 @@ def _read_job_file(path: Path, document: Document, overrides: Document) -> tuple
         raise InputError(f"{path} needs a `kind` if it is a puzzle, or the name or path of a `puzzle` if a job.")
     if isinstance(options.get("boards"), str):
         options["boards"] = beside(path, options["boards"])
-    if isinstance(options.get("placed"), str) and names_file(options["placed"]):
+    if isinstance(options.get("placed"), str) and names_file(options["placed"], path.parent):
         options["placed"] = beside(path, options["placed"])
     if any(overrides.get(key) is not None and overrides[key] is not False for key in SOURCES):
         dropped = SOURCES if "random" in overrides else (*SOURCES, "seed", "solvable", "exactly", "weights")

@@ -1,5 +1,6 @@
 """All of a job's solutions as one value, which is counted, indexed and sampled without being listed."""
 
+import datetime
 import hashlib
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,6 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from everyfit.budget import TooLargeError
+from everyfit.inputs.when import dated_targets
+from everyfit.model.puzzle import Column
 from everyfit.model.solution import Arrangement
 from everyfit.problems.targets import Batch
 from everyfit.queries import counting, uses
@@ -25,6 +28,14 @@ class OneCore(NamedTuple):
 
     def map(self, work: Callable[[Any, Any], Result], tasks: Iterable[Any]) -> Iterator[Result]:
         return (work(self.solver, task) for task in tasks)
+
+
+class CountRows(NamedTuple):
+    """A row for each target; or, if dates were chosen, for each of those."""
+
+    days: list[datetime.date]
+    labels: dict[str, Column]
+    counts: list[int]
 
 
 class Family:
@@ -61,6 +72,22 @@ class Family:
         order = [at for at in np.argsort(ids).tolist() if counts[at] or targets.keeps_unsolvable]
         return Batch(ids[order], codes[order]), [counts[at] for at in order]
 
+    def count_rows(self) -> CountRows:
+        (batch, counts), dated = self.by_target, dated_targets(self.solver.job)
+        rows = np.searchsorted(batch.ids, [target for _, target in dated]) if dated else np.arange(len(counts))
+        labels = self.solver.job.puzzle.label_columns(batch.codes[rows])
+        return CountRows([day for day, _ in dated], labels, [counts[row] for row in rows.tolist()])
+
+    @cached_property
+    def _firsts(self) -> list[int]:
+        """The number of each target's first solution, and then the count."""
+        return [0, *accumulate(self.by_target[1])]
+
+    @property
+    def numbers(self) -> range:
+        """Those of all solutions. Unlike `count`, it counts by target, as fetching needs."""
+        return range(self._firsts[-1])
+
     @cached_property
     def uses(self) -> Sequence[int]:
         """For each placement, the solutions that have it."""
@@ -89,13 +116,9 @@ class Family:
             target = batch.part(at, at + 1)
         return next(iter(self.of_target(target, [index])), None) if len(target.ids) else None
 
-    def at(self, number: int) -> Arrangement:
-        return self._fetch([number])[0]
-
-    def _fetch(self, numbers: Sequence[int]) -> list[Arrangement]:
+    def fetch(self, numbers: Sequence[int]) -> list[Arrangement]:
         """Each number must be below the count."""
-        batch, counts = self.by_target
-        firsts, found = [0, *accumulate(counts)], dict[int, Arrangement]()
+        batch, firsts, found = self.by_target[0], self._firsts, dict[int, Arrangement]()
         for at, group in groupby(sorted(set(numbers)), key=lambda number: bisect_right(firsts, number) - 1):
             own = list(group)
             solutions = self.of_target(batch.part(at, at + 1), [number - firsts[at] for number in own])
@@ -104,12 +127,12 @@ class Family:
 
     def sample(self, number: int, seed: int) -> list[Arrangement]:
         """So many different solutions, each set of them as likely as any other; all, if there are no more."""
-        total, swapped, numbers = sum(self.by_target[1]), dict[int, int](), []
+        total, swapped, numbers = self.numbers.stop, dict[int, int](), []
         for drawn in range(min(number, total)):  # the start of a shuffle, kept only where it differs from 0, 1, 2, ...
             other = drawn + _below(total - drawn, f"{seed} {drawn}")
             numbers.append(swapped.get(other, other))
             swapped[other] = swapped.get(drawn, drawn)
-        return self._fetch(numbers)
+        return self.fetch(numbers)
 
 
 def _below(bound: int, key: str) -> int:

@@ -1,16 +1,35 @@
-"""Counts by target as CSV."""
+"""Counts as CSV, and as a DataFrame."""
 
 import csv
-import datetime
-from collections.abc import Mapping, Sequence
-from typing import Any, TextIO
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TextIO
+
+import numpy as np
 
 from everyfit.model.puzzle import Category, Column
+from everyfit.queries.family import CountRows
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def write_counts(
-    out: TextIO, days: Sequence[datetime.date], labels: Mapping[str, Column], counts: Sequence[int]
-) -> None:
+def counts_frame(rows: CountRows) -> "pd.DataFrame":
+    from everyfit.model import tables
+
+    frame = with_counts(tables.table(rows.labels), rows.counts)
+    if rows.days:
+        frame.insert(0, "date", np.array(rows.days, "datetime64[s]"))
+    return frame
+
+
+def with_counts(table: Any, counts: Sequence[int]) -> "pd.DataFrame":
+    """Counts past 64 bits stay exact, as Python's integers."""
+    frame: pd.DataFrame = table.to_pandas()
+    return frame.assign(solutions=np.array(counts, np.int64 if max(counts, default=0) < 2**63 else object))
+
+
+def write_counts(out: TextIO, rows: CountRows) -> None:
+    days, labels, counts = rows
     columns = [("date", days)] * bool(days) + [(_text(name), _values(column)) for name, column in labels.items()]
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow([*(name for name, _ in columns), "solutions"])

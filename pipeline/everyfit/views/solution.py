@@ -1,7 +1,8 @@
 """One solution, as users hold it."""
 
+import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from everyfit.kinds.table import painter_for, printer_for
 from everyfit.model.board import BoardPuzzle
 from everyfit.model.solution import Arrangement
 from everyfit.views.saving import check_ending, save
+
+log = logging.getLogger("everyfit")
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,6 +55,12 @@ class Solution(Arrangement):
         return printer_for(self._puzzle).in_colour(self) if self._coloured else self.grid()
 
     __repr__ = __str__
+
+
+def mention_empty(solutions: Iterable[Arrangement]) -> None:
+    """An empty board would pass for a failure. A cover says so as it prints."""
+    if any(not solution.pieces and isinstance(solution._puzzle, BoardPuzzle) for solution in solutions):
+        log.info("The empty board is a solution, since no piece must be used and no cell must be covered.")
 
 
 def presenter(format: str, svg: str | os.PathLike[str] | None) -> Callable[[Arrangement], Solution]:

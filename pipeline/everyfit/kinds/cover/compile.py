@@ -19,8 +19,16 @@ class CompiledCover(Compiled):
     def __init__(self, job: Job) -> None:
         super().__init__(job)
         puzzle, entries = self.puzzle, self.puzzle.entries
+        self._placed = np.array([given.piece for given in job.options.placed], np.int32)
+        # A placed option gets an item that no other has. Those come first.
+        added = np.arange(len(self._placed), dtype=np.int32)
+        entries = entries._replace(
+            option=np.concatenate([self._placed, entries.option]),
+            item=np.concatenate([added, entries.item + len(added)]),
+            colour=np.concatenate([0 * added, entries.colour]),
+        )
         # A bound beyond the item's uses says no more than the least such bound.
-        capped = [
+        capped = [(1, 1)] * len(added) + [
             (min(item.lower, uses + 1), min(item.upper, uses))
             for item, uses in zip(puzzle.items, puzzle.uses.tolist(), strict=True)
         ]
@@ -33,12 +41,13 @@ class CompiledCover(Compiled):
         self._order = np.lexsort((lower == 0, counted))
         item = np.argsort(self._order).astype(np.int32)[entries.item]
         rising = np.argsort(entries.option * np.int64(len(lower)) + item, kind="stable")
-        first = np.searchsorted(entries.option, np.arange(len(allowed) + 1)).astype(np.int32)
+        first = np.searchsorted(entries.option[rising], np.arange(len(allowed) + 1)).astype(np.int32)
         matrix = Matrix(len(lower), int((~counted).sum()), first, item[rising], entries.colour[rising])
         self.problem = Problem(matrix, lower[self._order], upper[self._order], allowed, Layout.in_order(matrix.cells))
 
     def item_names(self) -> list[str]:
-        return [self.puzzle.items[item].name for item in self._order]
+        names = [f"placed-{number}" for number in self._placed] + [item.name for item in self.puzzle.items]
+        return [names[item] for item in self._order]
 
     def colour_names(self) -> list[str]:
         return self.puzzle.entries.colours[1:]
