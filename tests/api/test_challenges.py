@@ -11,7 +11,10 @@ import cases
 import everyfit
 import naive
 from everyfit.api.options import load
+from everyfit.kinds.table import painter_for
 from everyfit.queries import challenges
+from everyfit.views import booklet
+from everyfit.views.drawing import view_box
 
 TRAY = {"kind": "packing", "board": "3x4", "pieces": {"L": "###/#..", "P": "##/##/#.", "V": "##/#."}}
 MAKERS = {
@@ -165,3 +168,19 @@ def test_users_words_stay_text(tmp_path):
 def test_bad_input_names_the_cause(puzzle, options, message):
     with pytest.raises(everyfit.InputError, match=message):
         everyfit.challenges(puzzle, **options)
+
+
+@pytest.mark.parametrize("name", ["iq-puzzler-pro", "hex-calendar", "hexiamonds-6x6", "iq-puzzler-pyramid", "bears"])
+def test_six_challenges_fit_on_a_page(name):
+    painter = painter_for(load(name, {})[0].puzzle)
+    (across, pixels), (_, _, width, height) = booklet._fit(painter, 6, 0.62, 70), view_box(painter)
+    assert across * pixels < booklet.WIDE and -(-6 // across) * (pixels * height / width + 70) <= booklet.HIGH
+    assert pixels / width > 0.35
+
+
+def test_the_booklet_shows_a_solid_pieces_layers_and_says_where_marks_lie(tmp_path):
+    puzzle = {"kind": "terrain", "board": "LW/LL|LL/LL", "grounds": {"L": "land", "W": "<sea>"}, "marks": {"f": "W"}}
+    puzzle["pieces"] = {"A": "f#/#.|#./..", "B": "##/#.|#./.."}
+    everyfit.challenges(puzzle, number=1, seed=1, out=tmp_path)
+    head = (tmp_path / "booklet.html").read_text(encoding="utf-8").split("<h2>")[0]
+    assert "The mark f may lie only on &lt;sea&gt;." in head and head.count("layer 1, top") == 2

@@ -77,7 +77,7 @@ def challenges(
         log.warning("%s", _shortfall(maker, len(found), int(number)))
     table = _table(job, found)
     if folder and found:
-        page, stream = render_booklet(maker.compiled, found, seed), pa.BufferOutputStream()
+        page, stream = render_booklet(board, found, seed), pa.BufferOutputStream()
         pq.write_table(table, stream)
         save(stream.getvalue().to_pybytes(), folder / "challenges.parquet", make_folder=True)
         save(page, folder / "booklet.html")

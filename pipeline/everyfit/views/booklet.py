@@ -1,23 +1,33 @@
 """Challenges as one page to print: the pieces, the challenges, and the answers at the back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from everyfit.errors import plural
-from everyfit.kinds.placements import Placements
 from everyfit.kinds.table import painter_for
+from everyfit.kinds.terrain.look import ANIMALS, GROUNDS
+from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.looks.colours import piece_colours
-from everyfit.looks.painter import MARGIN, Painter, opening
+from everyfit.looks.painter import TRAY, Painter, opening
 from everyfit.looks.text import clean
+from everyfit.model.board import BoardPuzzle
 from everyfit.model.solution import Arrangement
 from everyfit.queries.challenges import Challenge
+from everyfit.views.drawing import copies_of, view_box
 
-PAGE = 700  # the pixels across A4 or Letter, within the margins
-START_SCALE, ANSWER_SCALE = 0.55, 0.38  # the least, unless one board fills the width
+WIDE, HIGH = 700, 950  # the pixels of both A4 and Letter, within the margins
+BESIDE = 24  # the pixels that a board's box adds to its width
+LEAST_SCALE = 0.36  # below it, names cannot be read
+
+
+class Fit(NamedTuple):
+    """How boards lie on a page."""
+
+    across: int
+    width: int  # of a board, in pixels
 
 
 class LoosePicture(NamedTuple):
@@ -25,8 +35,8 @@ class LoosePicture(NamedTuple):
     copies: str  # empty for just one
 
 
-def render_booklet(placements: Placements, challenges: Sequence[Challenge], seed: int) -> str:
-    puzzle, painter = placements.puzzle, painter_for(placements.puzzle)
+def render_booklet(puzzle: BoardPuzzle, challenges: Sequence[Challenge], seed: int) -> str:
+    painter = painter_for(puzzle)
     environment = Environment(
         loader=PackageLoader("everyfit.views"),
         autoescape=True,
@@ -35,36 +45,45 @@ def render_booklet(placements: Placements, challenges: Sequence[Challenge], seed
         lstrip_blocks=True,
     )
     environment.filters.update(plural=plural, clean=clean, picture=lambda board: Markup(painter.picture(board)))
-    width = painter.layout.width + 2 * MARGIN
     return environment.get_template("booklet.html").render(
         puzzle=puzzle,
         challenges=challenges,
         seed=seed,
-        pieces=list(_loose(placements, painter)),
+        pieces=_loose(painter),
         one_sided=puzzle.details()["Flipping"],
         unturned=any(any(each.answer.pieces[name].marks) for each in challenges for name in each.start.pieces),
-        across=_across(width * START_SCALE, 3),
-        answers_across=_across(width * ANSWER_SCALE, 4),
+        marks=_grounds_of_marks(puzzle) if isinstance(puzzle, Terrain) else {},
+        short_names=all(len(name) < 3 for name, _ in puzzle.columns),
+        colours={"tray": TRAY, "water": GROUNDS["water"]},
+        starts=_fit(painter, wanted=6, largest=0.62, words=70),
+        answers=_fit(painter, wanted=12, largest=0.48, words=46),
     )
 
 
-def _across(width: float, most: int) -> int:
-    return max(1, min(most, int(PAGE / width)))
+def _fit(painter: Painter[Any], wanted: int, largest: float, words: int) -> Fit:
+    """The largest boards of which a page takes as many as wanted, or else fewer. `words` is their captions' height."""
+    _, _, width, height = view_box(painter)
+    for boards in range(wanted, 0, -1):
+        rooms = ((WIDE / across - BESIDE, HIGH / -(-boards // across) - words) for across in range(1, boards + 1))
+        if (scale := min(largest, max(min(wide / width, high / height) for wide, high in rooms))) >= LEAST_SCALE:
+            break
+    pixels = int(scale * width)
+    return Fit(min(4, WIDE // (pixels + BESIDE)), pixels)
 
 
-def _loose(placements: Placements, painter: Painter[Any]) -> Iterator[LoosePicture]:
-    """Each piece is cut out of a picture of the board, in the first of its forms that lies in the fewest layers."""
-    puzzle, layout = placements.puzzle, painter.layout
-    colours = piece_colours(Arrangement(puzzle, {}, 0, 0, {}))
-    forms = np.unique(placements.form, return_index=True)[1]
-    for index, piece in enumerate(puzzle.pieces):
-        ways = [placements.describe(int(first)) for first in forms[placements.piece[forms] == index]]
-        if not ways or not piece.count:
-            continue
-        placed = min(ways, key=lambda way: len({puzzle.board.point(cell)[0] for cell in way.cells}))
-        corners = painter.size * np.array([corner for cell in placed.cells for corner in layout.corners[cell]])
-        left, top = np.floor(corners.min(axis=0)).astype(int).tolist()
-        width, height = np.ceil(corners.max(axis=0) - (left, top)).astype(int).tolist()
-        drawn = painter.piece(piece.name, placed, colours[piece.copies[0]])
-        copies = f"{piece.fewest} to {piece.count}" if piece.spare else f"{piece.count} copies" * (piece.count > 1)
-        yield LoosePicture(Markup(f"{opening(left, top, width, height)}{drawn}</svg>"), copies)
+def _loose(painter: Painter[Any]) -> list[LoosePicture]:
+    colours, pictures = piece_colours(Arrangement(painter.puzzle, {}, 0, 0, {})), []
+    for piece in filter(lambda piece: piece.count, painter.puzzle.pieces):
+        width, height, markup = painter.loose(piece, colours[piece.copies[0]])
+        pictures.append(LoosePicture(Markup(f"{opening(0, 0, width, height)}{markup}</svg>"), copies_of(piece)))
+    return pictures
+
+
+def _grounds_of_marks(puzzle: Terrain) -> dict[str, list[str]]:
+    """Those that are drawn as animals need no words."""
+    names = dict(puzzle.grounds)
+    return {
+        mark: [names[letter] or letter for letter in letters]
+        for mark, letters in puzzle.marks.items()
+        if (mark, names.get(letters)) not in ANIMALS
+    }

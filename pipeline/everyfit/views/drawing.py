@@ -15,8 +15,13 @@ from everyfit.model.puzzle import Labels
 GAP = 20
 
 
+def view_box(painter: Painter[Any]) -> list[int]:
+    """The left, top, width and height of a picture of the board."""
+    return list(map(int, ElementTree.fromstring(f"{painter.frame}</svg>").attrib["viewBox"].split()))
+
+
 def drawing(painter: Painter[Any], labels: Labels) -> str:
-    left, top, width, height = map(int, ElementTree.fromstring(f"{painter.frame}</svg>").attrib["viewBox"].split())
+    left, top, width, height = view_box(painter)
     board = "".join([painter.frame.partition(">")[2], *painter.empty_board(labels)])
     parts = [f'<g class="board" transform="translate({-left} {-top})">{board}</g>']
     pieces = list(_pieces(painter))
@@ -40,12 +45,12 @@ def _pieces(painter: Painter[Any]) -> Iterator[Sketch]:
         if not piece.count:
             continue
         width, height, markup = painter.loose(piece, colour)
-        if copies := _copies(piece):
+        if copies := copies_of(piece):
             markup += fitted(copies, width / 2, height + CAPTION / 2, (width + GAP / 2, CAPTION), 13, PALE)
         yield Sketch(width, height + CAPTION * bool(copies), f"<title>{escape(piece.name)}</title>{markup}")
 
 
-def _copies(piece: Piece) -> str:
+def copies_of(piece: Piece) -> str:
     if piece.spare:
         return f"{piece.fewest:,} to {piece.count:,}"
     return f"{piece.count:,} copies" * (piece.count > 1)
