@@ -17,6 +17,25 @@ MOST_SPANS = 12  # of dates, in a sentence
 LATER = ("dates", "placed")  # recorded only if given, so that the receipts of earlier runs still match their jobs
 
 
+class NamedBoard(str):
+    """A board with the name that its file gives it. It equals the bare board, so a new name makes no new job."""
+
+    __slots__ = ("name",)
+    name: str
+
+
+def with_name(board: str, name: str) -> str:
+    if not name:
+        return board
+    named = NamedBoard(board)
+    named.name = name
+    return named
+
+
+def name_of(board: str) -> str:
+    return board.name if isinstance(board, NamedBoard) else ""
+
+
 class GivenPiece(msgspec.Struct, frozen=True):
     """A piece that is on the board before the search begins."""
 
@@ -85,8 +104,9 @@ class Job:
         return [name for name in self.puzzle.label_names if name not in choices or choices[name][1:]]
 
     def to_record(self) -> Document:
-        job = {key: value for key, value in msgspec.to_builtins(self.options).items() if value or key not in LATER}
-        return {"job": job, "puzzle": self.puzzle.document}
+        options, names = msgspec.to_builtins(self.options, enc_hook=str), list(map(name_of, self.options.boards))
+        job = {key: value for key, value in options.items() if value or key not in LATER}
+        return {"job": job, "puzzle": self.puzzle.document} | ({"board_names": names} if any(names) else {})
 
 
 def any_seed() -> int:

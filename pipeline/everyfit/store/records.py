@@ -89,6 +89,7 @@ class Record(_Strict, kw_only=True, dict=True):
     command: str  # a key of TABLES_OF
     job: dict[str, Any]
     puzzle: dict[str, Any]
+    board_names: list[str] | msgspec.UnsetType = msgspec.UNSET  # by target_id; no part of the job
     engine: str
     examined: int  # targets
     tasks: int

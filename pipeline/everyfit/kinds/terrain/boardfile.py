@@ -1,4 +1,4 @@
-"""Terrain boards from a file, as people keep them."""
+"""Terrain boards from a file, as people keep them, each with its name if it has one."""
 
 import json
 import logging
@@ -12,10 +12,12 @@ from everyfit import limits
 from everyfit.documents import fold, read_text, table_rows
 from everyfit.errors import InputError
 from everyfit.kinds.terrain.puzzle import SEPARATORS, Terrain
+from everyfit.model.job import with_name
 
 HEADERS = ("board", "boards", "grid", "terrain")
+NAMES = ("name", "title", "label", "id")  # of the column or key that names a board, the likeliest first
 # A comment, a name before a colon or an equals sign, and a heading such as "Board 2".
-NOTES = re.compile(r"(?im)^[ \t\"]*#(?![,;\t]).*|[ \t]#[ \t].*|^[^,;\t\n:=]*[:=]|^(?:board|grid) *\d+ *$")
+NOTES = re.compile(r"(?im)^[ \t\"]*#(?![,;\t]).*|[ \t]#[ \t].*|^([^,;\t\n:=]*)[:=]|^((?:board|grid) *\d+) *$")
 COMMENTS = re.compile(r"(?m)^[ \t]*(?:#|//).*")
 log = logging.getLogger("everyfit")
 
@@ -68,7 +70,9 @@ def _from_json(text: str, puzzle: Terrain) -> Iterator[str]:
             keys = [key for key in value if fold(key) in HEADERS]
             if len(keys) != 1:
                 raise InputError(f'line {line}: an object needs the key "board" or "boards".')
-            yield from _from_json("\n" * (line - 1) + json.dumps(value[keys[0]]), puzzle)
+            boards = list(_from_json("\n" * (line - 1) + json.dumps(value[keys[0]]), puzzle))
+            name = next((str(value[key]) for word in NAMES for key in value if fold(key) == word), "")
+            yield from [with_name(boards[0], name.strip())] if name and len(boards) == 1 else boards
         elif isinstance(value, list) and (not value or _holds_boards(value[0], max(widths), sum(widths))):
             end = at + 1
         else:
@@ -84,8 +88,25 @@ def _holds_boards(first: Any, width: int, cells: int) -> bool:
     return letters == cells or letters > (width + cells) // 2
 
 
-def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
+def _without_notes(text: str) -> tuple[list[tuple[int, list[str]]], dict[int, str]]:
+    """The rows, and by its line the name that stands before a row or above it."""
     rows = list(table_rows(NOTES.sub("", text)))
+    filled, names, name = {line for line, _ in rows}, {}, ""
+    for line, words in enumerate(text.splitlines(), 1):
+        if (note := NOTES.match(words)) and (said := (note[1] or note[2] or "").strip(' "')):
+            name = "" if fold(said) in HEADERS else said
+        if name and line in filled:
+            names[line], name = name, ""
+    return rows, names
+
+
+def _name_column(titles: list[list[str]], column: int) -> int:
+    """The one that is headed so, or else the first beside the boards."""
+    return next((row.index(word) for row in titles[::-1] for word in NAMES if word in row), int(column == 0))
+
+
+def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
+    rows, names = _without_notes(text)
     widths, letters = puzzle.row_widths, puzzle.letters
     cells = sum(widths)
 
@@ -116,17 +137,19 @@ def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
         first = rows[start][1]
         whole = [at for at, field in enumerate(first) if abs(len(bare(field)) - cells) < 3 and looks_like_ground(field)]
         column = whole[0] if len(whole) == 1 and len(bare(first[whole[0]])) == cells and any(first[1:]) else None
+    naming = _name_column(titles, column or 0)
     grid: list[str] = []
     lines: list[int] = []
     for line, fields in rows[start:]:
         if titles and [fold(field) for field in fields] in titles:
             continue
         if column is not None:
-            yield _parse(puzzle, line, "".join(fields[column : column + 1]))
+            name = ": ".join(filter(None, [names.get(line), *fields[naming : naming + 1]]))
+            yield with_name(_parse(puzzle, line, "".join(fields[column : column + 1])), name)
             continue
         row = bare("".join(fields))
         if not grid and len(row) > (max(widths) + cells) // 2:
-            yield _parse(puzzle, line, "".join(fields))
+            yield with_name(_parse(puzzle, line, "".join(fields)), names.get(line, ""))
             continue
         if row.strip(letters):
             _parse(puzzle, line, row)
@@ -140,7 +163,7 @@ def _from_lines(text: str, puzzle: Terrain) -> Iterator[str]:
         if len(grid) == len(widths):
             if len({after - before for before, after in pairwise(lines)}) > 1:
                 log.warning("The grid on lines %d to %d has a gap in it, and is read as one board.", lines[0], line)
-            yield "".join(grid)
+            yield with_name("".join(grid), names.get(lines[0], ""))
             grid, lines = [], []
     if grid:
         raise InputError(f"line {rows[-1][0]}: the last grid has {len(grid)} rows, and needs {len(widths)}.")
