@@ -22,9 +22,12 @@ PALETTE = (
 
 def piece_colours(solution: Arrangement) -> dict[str, str]:
     """Each piece keeps its own colour, unless there are so many that a neighbour has it."""
-    board, colours = on_board(solution._puzzle).board, {}
+    puzzle = on_board(solution._puzzle)
+    board, colours = puzzle.board, {name: colour for (name, _), colour in zip(puzzle.columns, PALETTE, strict=False)}
+    if len(puzzle.columns) <= len(PALETTE):
+        return colours
     painted: dict[object, str] = {}
-    for index, (name, _) in enumerate(on_board(solution._puzzle).columns):
+    for index, (name, _) in enumerate(puzzle.columns):
         points = [board.point(cell) for cell in solution.pieces[name].cells] if name in solution.pieces else []
         taken = {painted.get(other) for point in points for other in board.grid.adjacent(point)}
         choices = [PALETTE[(index + step) % len(PALETTE)] for step in range(len(PALETTE))]

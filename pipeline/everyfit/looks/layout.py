@@ -14,13 +14,13 @@ WIDEST = 24  # in cells; further layers go underneath
 class PictureLayout:
     """Layers stand side by side, a cell apart, each seen from above. Only `corners` and `layers` are in cells."""
 
-    def __init__(self, board: Drawing, size: int) -> None:
+    def __init__(self, board: Drawing, size: int, widest: float = WIDEST) -> None:
         self.board, self.size = board, size
         corners = list(map(board.grid.corners, board.words))
         xs, ys = zip(*(corner for cell in corners for corner in cell), strict=True)
         left, top, layers = min(xs), min(ys), board.box[0]
         self.layer_width, height = max(xs) - left, max(ys) - top
-        across = max(1, int((WIDEST + 1) // (self.layer_width + 1)))
+        across = max(1, int((widest + 1) // (self.layer_width + 1)))
         across = math.ceil(layers / math.ceil(layers / across))
         self.layers = [(at % across * (self.layer_width + 1), at // across * (height + 1)) for at in range(layers)]
         self.width = math.ceil(size * (self.layers[across - 1][0] + self.layer_width))

@@ -9,19 +9,20 @@ from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from everyfit.grids.grid import Drawing
 from everyfit.looks.colours import piece_colours
-from everyfit.looks.layout import PictureLayout
+from everyfit.looks.layout import WIDEST, PictureLayout
 from everyfit.looks.outline import short
 from everyfit.looks.plain import grid
 from everyfit.looks.printer import Printer
 from everyfit.looks.rows import Styled
 from everyfit.looks.terminal import coloured_grid
-from everyfit.looks.text import FAINT, INK, escape, fitted
+from everyfit.looks.text import FAINT, INK, LETTER_WIDTH, escape, fitted
 from everyfit.model.board import BoardPuzzle, Piece
 from everyfit.model.puzzle import Labels
 from everyfit.model.solution import Arrangement, Placed
 
 Kind = TypeVar("Kind", bound=BoardPuzzle)
 MARGIN, CAPTION = 10, 24
+LEAST_LETTERS, LEAST_SCALE = 11, 0.6  # on a narrow screen: in pixels, and before layers go underneath
 TRAY, RIM = "#f3eee3", "#b9ae98"
 PALE = f' fill="{FAINT}"'
 
@@ -45,14 +46,24 @@ def opening(left: int, top: int, width: int, height: int) -> str:
 
 
 class Painter(Printer, Generic[Kind]):
-    """Draws in fragments, so that a page with thousands of boards can hold each placement once."""
+    """Draws in fragments, so that a page with thousands of boards can hold each only once."""
 
     puzzle: Kind
     size: ClassVar[int]  # of a cell
 
     def __init__(self, puzzle: Kind) -> None:
         self.puzzle = puzzle
-        self._pieces: dict[tuple[str, Placed, str], str] = {}
+        self._screen: int | None = None
+
+    def for_screen(self, width: int) -> Self:
+        """A painter whose pictures can still be read when they are shrunk to this many pixels."""
+        painter = type(self)(self.puzzle)
+        painter._screen = width
+        return painter
+
+    def letters(self, size: float) -> float:
+        """A font size, or more if the screen would make that too small. A word's room still bounds it."""
+        return max(size, LEAST_LETTERS * (self.layout.width + 2 * MARGIN) / self._screen) if self._screen else size
 
     def board_text(self, solution: Arrangement) -> str:
         return grid(solution)
@@ -62,7 +73,10 @@ class Painter(Printer, Generic[Kind]):
 
     @cached_property
     def layout(self) -> PictureLayout:
-        return PictureLayout(self.puzzle.board, self.size)
+        return self._lay_out(self.puzzle.board, self.size)
+
+    def _lay_out(self, drawing: Drawing, size: int) -> PictureLayout:
+        return PictureLayout(drawing, size, self._screen / LEAST_SCALE / size if self._screen else WIDEST)
 
     @cached_property
     def words(self) -> dict[int, str]:
@@ -84,8 +98,8 @@ class Painter(Printer, Generic[Kind]):
         return f'<path d="{self.layout.shape([cell], inset, radius)}" {attributes}/>'
 
     def vacant(self, cell: int, attributes: str = DASHED) -> str:
-        word, room = self.words.get(cell), (self.size - 12,) * 2
-        text = fitted(word, *self.layout.centres[cell], room, 13, PALE) if word else ""
+        word, room = self.words.get(cell), (self.size - 10,) * 2
+        text = fitted(word, *self.layout.centres[cell], room, self.letters(13), PALE) if word else ""
         return f'<g class="empty">{self.cell(cell, 3, 8, attributes)}{text}</g>'
 
     def empty_board(self, labels: Labels) -> list[str]:
@@ -99,7 +113,7 @@ class Painter(Printer, Generic[Kind]):
     def on(self, drawing: Drawing, size: int | None = None) -> Self:
         """A painter for a piece that lies by itself, with that drawing in place of the board."""
         painter = copy(self)
-        painter.layout = PictureLayout(drawing, size or self.size)
+        painter.layout = self._lay_out(drawing, size or self.size)
         return painter
 
     def drawn_marks(self, piece: Piece) -> tuple[str, ...]:
@@ -137,11 +151,17 @@ class Painter(Printer, Generic[Kind]):
         )
 
     def _captions(self) -> str:
-        layout, size, layers = self.layout, self.layout.size, len(self.layout.layers)
-        ends, room = {0: ", bottom", layers - 1: ", top"}, (layout.layer_width * size + MARGIN, 20)
+        layout, size, top = self.layout, self.layout.size, len(self.layout.layers) - 1
+        room, letters = layout.layer_width * size + MARGIN, self.letters(13)
+
+        ends, layers = {0: "bottom", top: "top"}, range(top + 1 if top else 0)
+        captions = [f"layer {at}, {ends[at]}" if at in ends else f"layer {at}" for at in layers]
+        for shorter in [ends.get(at, f"layer {at}") for at in layers], list(map(str, layers)):
+            if self._screen and max(map(len, captions), default=0) * LETTER_WIDTH * letters > room:
+                captions = shorter
         return "".join(
-            fitted(f"layer {at}{ends.get(at, '')}", (x + layout.layer_width / 2) * size, y * size - 18, room, 13, PALE)
-            for at, (x, y) in enumerate(layout.layers if layers > 1 else [])
+            fitted(caption, (x + layout.layer_width / 2) * size, y * size - 18, (room, CAPTION), letters, PALE)
+            for caption, (x, y) in zip(captions, layout.layers, strict=False)
         )
 
     def _below(self) -> str:
@@ -175,11 +195,10 @@ class Painter(Printer, Generic[Kind]):
         colours = piece_colours(solution)
         covered = {cell for placed in solution.pieces.values() for cell in placed.cells}
         fragments = self.beneath(solution.labels, covered)
-        for name, placed in solution.pieces.items():
-            if (key := (name, placed, colours[name])) not in self._pieces:
-                self._pieces[key] = f'<g class="piece"><title>{escape(name)}</title>{self.piece(*key)}</g>'
-            fragments.append(self._pieces[key])
-        return fragments
+        return fragments + [self.titled(name, placed, colours[name]) for name, placed in solution.pieces.items()]
+
+    def titled(self, name: str, placed: Placed, colour: str) -> str:
+        return f'<g class="piece"><title>{escape(name)}</title>{self.piece(name, placed, colour)}</g>'
 
     def picture(self, solution: Arrangement) -> str:
         tag, _, tray = self.frame.partition(">")

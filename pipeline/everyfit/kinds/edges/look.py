@@ -63,12 +63,12 @@ def tile_board(rows: int, cols: int, tiles: Mapping[int, tuple[str, Sequence[str
     return "\n".join(lines)
 
 
-def _labels(marks: Sequence[str]) -> str:
+def _labels(marks: Sequence[str], letters: float = 15) -> str:
     """Around the origin. One that is too wide to stand upright at a side is turned."""
     return "".join(
-        fitted(label, 0, -LABEL_AT, (58, 20), 15, f' transform="rotate({90 * right})"')
+        fitted(label, 0, -LABEL_AT, (58, 24), letters, f' transform="rotate({90 * right})"')
         if right and len(label) > 2
-        else fitted(label, right * LABEL_AT, down * LABEL_AT, (58, 20), 15)
+        else fitted(label, right * LABEL_AT, down * LABEL_AT, (28 if right else 58, 24), letters)
         for label, ((right, down), _) in zip(marks, SIDES, strict=True)
     )
 
@@ -97,13 +97,13 @@ class EdgesPainter(Painter[Edges]):
             f'<path d="{quarter}" fill="{self._colours.get(label, BLANK)}"/>'
             for label, (_, quarter) in zip(placed.marks, SIDES, strict=True)
         )
-        words = _labels(placed.marks)
-        radius = 13 if len(name) < 4 else 22
+        words, letters = _labels(placed.marks, self.letters(15)), self.letters(13)
+        radius = min(18, round(letters)) if len(name) < 3 else 22
         return (
             f'<g transform="translate({x:g} {y:g})"><g stroke="#fff">{quarters}</g>'
             f'<path d="M{-REACH} {-REACH}H{REACH}V{REACH}H{-REACH}Z" fill="none" stroke="{INK}" '
             f'stroke-width="1.5" stroke-linejoin="round"/><circle r="{radius}" fill="#fff"/>{words}'
-            + fitted(name, 0, 0, (1.7 * radius, radius + 2), 13, ' font-weight="bold"')
+            + fitted(name, 0, 0, (1.8 * radius, 1.4 * radius), letters, ' font-weight="bold"')
             + "</g>"
         )
 

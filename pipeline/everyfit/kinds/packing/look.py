@@ -14,7 +14,7 @@ from everyfit.model.puzzle import Labels
 from everyfit.model.solution import Placed
 
 
-def _name(name: str, part: list[int], layout: PictureLayout) -> str:
+def _name(name: str, part: list[int], layout: PictureLayout, letters: float) -> str:
     """A short name goes on the middle cell, and a long one along the longest row."""
     centres, size = layout.centres, layout.size
     if len(name) <= 4:
@@ -23,7 +23,7 @@ def _name(name: str, part: list[int], layout: PictureLayout) -> str:
     else:
         run = max(layout.parts(part, axes=2), key=len)
     width = centres[run[-1]][0] - centres[run[0]][0] + size
-    return fitted(name, *middle(centres[cell] for cell in run), (width - 8, size - 8), 15)
+    return fitted(name, *middle(centres[cell] for cell in run), (width - 6, size - 6), letters)
 
 
 def _rods(cells: Collection[int], layout: PictureLayout) -> str:
@@ -34,13 +34,13 @@ def _rods(cells: Collection[int], layout: PictureLayout) -> str:
     )
 
 
-def named_shape(name: str, cells: Collection[int], colour: str, layout: PictureLayout) -> str:
+def named_shape(name: str, cells: Collection[int], colour: str, layout: PictureLayout, letters: float) -> str:
     """One outline. A piece that lies in several layers is named in each, and on each of its balls."""
     shape = f'<path d="{layout.shape(cells, 2, 6)}" fill="{colour}" stroke="{INK}" stroke-width="1.5"/>'
     if not layout.board.grid.round:
-        return shape + "".join(_name(name, part, layout) for part in layout.parts(cells))
+        return shape + "".join(_name(name, part, layout, letters) for part in layout.parts(cells))
     rods = f'<path d="{_rods(cells, layout)}" stroke="%s" stroke-width="%g"/>'
-    names = "".join(_name(name, [cell], layout) for cell in cells)
+    names = "".join(_name(name, [cell], layout, letters) for cell in cells)
     return rods % (INK, layout.size / 3 + 3) + shape + rods % (colour, layout.size / 3) + names
 
 
@@ -61,12 +61,12 @@ class PackingPainter(Painter[Packing]):
         return [self._open(cell) if cell in wanted else self.vacant(cell) for cell in uncovered]
 
     def _open(self, cell: int) -> str:
-        room, lettering = (self.size - 12,) * 2, ' fill="#fff" font-weight="bold"'
-        text = fitted(self.words[cell], *self.layout.centres[cell], room, 17, lettering)
+        room, lettering = (self.size - 10,) * 2, ' fill="#fff" font-weight="bold"'
+        text = fitted(self.words[cell], *self.layout.centres[cell], room, self.letters(17), lettering)
         return '<g class="open">' + self.cell(cell, 3, 8, f'fill="{INK}"') + f"{text}</g>"
 
     def piece(self, name: str, placed: Placed, colour: str) -> str:
-        return named_shape(name, placed.cells, colour, self.layout)
+        return named_shape(name, placed.cells, colour, self.layout, self.letters(15))
 
 
 PAINTER = PackingPainter

@@ -7,7 +7,7 @@ from everyfit.documents import choose
 from everyfit.grids.square import Squares
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.looks.painter import RIM, Painter
-from everyfit.looks.text import INK, fitted
+from everyfit.looks.text import INK, LETTER_WIDTH, fitted
 from everyfit.model.board import Piece
 from everyfit.model.puzzle import Labels
 from everyfit.model.solution import Placed
@@ -24,7 +24,7 @@ FISH = (
     '<circle cx="-9" cy="-1.5" r="1.8" fill="#fff"/>'
 )
 ANIMALS = {("B", "land"): BEAR, ("F", "water"): FISH}
-KEY_LINE, KEY_WIDTH = 22, 90
+LARGEST = 22  # letters, beside a mark
 # Paler than any piece, since pieces are drawn over them.
 GROUNDS = {"land": "#E9E2B4", "water": "#BFE0F7", "occupied": "#F6F6F6"}
 TINTS = ("#FFF3C4", "#D5D5F5", "#CCDDAA", "#FFD9D9", "#C8F0EA", "#D6D6D6", "#F5D5B5", "#F0D5F0")
@@ -48,26 +48,32 @@ class TerrainPainter(Painter[Terrain]):
         """Whether words have room in a cell's corners. If not, they go above and below its mark."""
         return isinstance(self.puzzle.board.grid, Squares)
 
+    @cached_property
+    def _letters(self) -> int:
+        return min(LARGEST, round(self.letters(13)))
+
     def key(self, top: int) -> tuple[str, int]:
         named = [(letter, name) for letter, name in self.puzzle.grounds if name]
-        width = self.layout.width
-        across = max(1, width // KEY_WIDTH) if all(len(name) < 13 for _, name in named) else 1
-        step, entries = width // across, []
+        width, letters, entries = self.layout.width, round(self.letters(12)), []
+        box, line = letters + 5, letters + 10
+        longest = max((len(name) for _, name in named), default=0)
+        across = max(1, int(width // (box + 8 + LETTER_WIDTH * letters * longest)))
         for index, (letter, name) in enumerate(named):
-            x, y = index % across * step, top + 2 + index // across * KEY_LINE
+            x, y = index % across * (width // across), top + 2 + index // across * line
+            room, fill = (width // across - box - 8, line), self._colours[letter]
             entries += [
-                f'<rect x="{x}" y="{y}" width="16" height="16" rx="3" fill="{self._colours[letter]}" stroke="{RIM}"/>',
-                fitted(letter, x + 8, y + 8, (14, 14), 10),
-                fitted(name, x + 21, y + 8, (step - 24, KEY_LINE), 12, ' text-anchor="start"'),
+                f'<rect x="{x}" y="{y}" width="{box}" height="{box}" rx="3" fill="{fill}" stroke="{RIM}"/>',
+                fitted(letter, x + box / 2, y + box / 2, (box, box), letters),
+                fitted(name, x + box + 5, y + box / 2, room, letters, ' text-anchor="start"'),
             ]
-        return "".join(entries), -(-len(named) // across) * KEY_LINE
+        return "".join(entries), -(-len(named) // across) * line
 
     def beneath(self, labels: Labels, covered: set[int]) -> list[str]:
         grounds = []
         for (cell, (x, y)), letter in zip(self.layout.centres.items(), str(labels["board"]), strict=True):
             ground = self.cell(cell, 0, 0, f'fill="{self._colours[letter]}" stroke="#fff"')
-            x, y = (x + 20, y + 21) if self._has_corners else (x, y + 23)
-            grounds.append(f'<g class="ground">{ground}{fitted(letter, x, y, (14, 14), 10)}</g>')
+            x, y = (x + 19, y + 20) if self._has_corners else (x, y + 23)
+            grounds.append(f'<g class="ground">{ground}{fitted(letter, x, y, (26, 26), self._letters)}</g>')
         return grounds
 
     def empty_board(self, labels: Labels) -> list[str]:
@@ -84,17 +90,18 @@ class TerrainPainter(Painter[Terrain]):
         # A user's own B or F is an animal only if it keeps to the animal's ground.
         if animal := ANIMALS.get((mark, dict(self.puzzle.grounds).get(self.puzzle.marks[mark], ""))):
             return f'<g transform="translate({x:g} {y:g})">{animal}</g>'
-        return fitted(mark, x, y, (48, 26), 22, ' font-weight="bold"')
+        return fitted(mark, x, y, (48, 30), self.letters(22), ' font-weight="bold"')
 
     def piece(self, name: str, placed: Placed, colour: str) -> str:
-        (x, y), width = self.layout.centres[min(placed.cells)], min(56, 10 + 8 * len(name))
+        (x, y), letters = self.layout.centres[min(placed.cells)], self._letters
+        width, height = min(62, round(10 + LETTER_WIDTH * letters * len(name))), letters + 4
         x, y = x - (32 if self._has_corners else width // 2), y - 32
         # The band is the piece's colour, and the dark edge is there for those who cannot tell colours apart.
         return (
             f'<path d="{self.layout.shape(placed.cells, 2, 9)}" fill="none" stroke="{INK}" stroke-width="2"/>'
             f'<path d="{self.layout.shape(placed.cells, 5, 7)}" fill="none" stroke="{colour}" stroke-width="4.5"/>'
-            f'<rect x="{x:g}" y="{y:g}" width="{width}" height="17" rx="6" fill="{colour}"/>'
-            + fitted(name, x + width / 2, y + 8.5, (width - 4, 16), 13, ' font-weight="bold"')
+            f'<rect x="{x:g}" y="{y:g}" width="{width}" height="{height}" rx="6" fill="{colour}"/>'
+            + fitted(name, x + width / 2, y + height / 2, (width - 4, height), letters, ' font-weight="bold"')
             + "".join(self._mark(cell, mark) for cell, mark in zip(placed.cells, placed.marks, strict=True) if mark)
         )
 
