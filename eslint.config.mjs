@@ -2,7 +2,6 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["pipeline/everyfit/views/report/static/"] },
   {
     files: ["pipeline/**/*.js"],
     languageOptions: { globals: globals.browser },

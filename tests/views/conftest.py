@@ -3,6 +3,7 @@ import os
 import shutil
 import warnings
 from functools import cache
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -31,6 +32,10 @@ RUNS = {
     "awkward-terrain": (puzzles.awkward_terrain(), {"all_boards": True}),
     "awkward-edges": (puzzles.awkward_edges(), {}),
     "design": (puzzles.POOL, {}),
+    "design-of-many": (puzzles.ROOMY_POOL, {}),
+    "dated": ("calendar", {"dates": "2027-01-30..2027-02-02"}),
+    "named": ("bears", {"boards": Path(__file__).parents[2] / "data/bears-boards.csv"}),
+    "long": ("pentominoes-3x20", {}),
 }
 # Finished runs, and how many tasks' receipts survive a kill, the opening's included.
 UNFINISHED = {
@@ -62,7 +67,7 @@ def stored(request, tmp_path_factory):
         if "\n" in puzzle:
             (folder / f"{name}.toml").write_text(puzzle, encoding="utf-8")
             puzzle = folder / f"{name}.toml"
-        return (everyfit.design if name == "design" else everyfit.run)(puzzle, out=folder / "run", **options)
+        return (everyfit.design if name.startswith("design") else everyfit.run)(puzzle, out=folder / "run", **options)
 
     return make
 
@@ -115,6 +120,7 @@ def visit(browser, reported):
         page.wait_for_selector("body[data-ready]")
         return page
 
+    show.clock = page.clock
     yield show
     page.close()
     assert troubles == []

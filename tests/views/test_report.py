@@ -4,18 +4,27 @@ import re
 import shutil
 import subprocess
 import sys
+from datetime import date
+from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import everyfit
-from everyfit.views.report import pictures
+from everyfit.inputs.jobs import load_job
+from everyfit.model.job import GivenPiece, Options
+from everyfit.store.reading import Stored
+from everyfit.views.report import designs, pictures
 from everyfit.views.report.facts import interval
+from everyfit.views.report.sections import Sections
 from everyfit.views.report.spread import bars
+from everyfit.views.report.terms import terms
 from views import puzzles
 
 LARGEST_PAGE = 5_000_000
+A, B = "LLWLOWLOWLWWWWWL", "LOLWLLLLWLWLWWOW"
 
 
 def markup(path, section=None):
@@ -32,9 +41,12 @@ def table(fragment):
     return [[plain(cell) for cell in re.findall(r"<td.*?</td>", row, re.DOTALL)] for row in rows]
 
 
+def data(path):
+    return json.loads(re.search(r'<script id="data"[^>]*>(.*?)</script>', path.read_text(encoding="utf-8"))[1])
+
+
 def explorer(path):
-    data = re.search(r'<script id="data"[^>]*>(.*?)</script>', path.read_text(encoding="utf-8"))
-    return json.loads(data[1])["explorer"]
+    return data(path)["explorer"]
 
 
 def test_every_sort_of_run_gets_a_small_page_with_no_markup_of_the_users(reported, every_name):
@@ -125,8 +137,162 @@ def test_no_share_is_given_where_it_would_mislead(reported, name):
 
 def test_designs_are_ranked_as_the_run_ranks_them(stored, reported):
     assert table(markup(reported("design"), "ranking")) == [
-        list(map(str, row)) for row in stored("design").ranking.itertuples()
+        [f"{rank} {pieces}", *map(str, figures)] for rank, pieces, *figures in stored("design").ranking.itertuples()
     ]
+
+
+def test_every_set_that_works_is_listed_while_there_is_room(stored, tmp_path, monkeypatch):
+    run = stored("design-of-many")
+    working = run.ranking.pieces[run.ranking.solvable_targets == 1].tolist()
+    assert 10 < len(working) < len(run.ranking)
+    monkeypatch.setattr(designs, "LISTED", 3)
+    path = everyfit.report(run.path, tmp_path / "page.html")
+    assert [row[0] for row in data(path)["ranking"]["sets"]] == working
+    assert "with all that solve every target" in plain(markup(path))
+    monkeypatch.setattr(designs, "SETS_BYTES", 100)
+    said = plain(markup(everyfit.report(run.path, path)))
+    assert "The rest are in designs.parquet" in said and "with all" not in said
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("no-weekday", "Flipping Off: no piece may be turned over."),
+        ("spanish", "Only mes = Feb, Abr; semana = Lun, Dom Limit 3 solutions for each date."),
+        ("dated", "Only dates = 2027-01-30..2027-02-02"),
+        ("layers", "Distinct Turned or mirrored copies of a solution count once."),
+        ("random", "Boards 3,000 at random, with seed 1."),
+        ("filtered", "Only boards with a solution were drawn"),
+        ("awkward-terrain", "Boards Every possible board."),
+        ("tiles", "Match A meets a, B meets b, C meets c, D meets d."),
+        ("tiles", "Solutions 8 Distinct solutions 2"),
+        ("tiles", "Turned copies of a solution count separately."),
+        ("largest", "The stored rows cannot tell how many are distinct"),
+    ],
+)
+def test_the_top_of_the_page_has_what_changes_the_answer(reported, name, said):
+    assert said in plain(markup(reported(name)).partition("</header>")[0])
+
+
+def test_every_option_but_those_of_the_search_is_a_term():
+    job = load_job("bears", {"random": 5, "seed": 1})[0]
+    changes = {
+        "where": {"a": ["b"]},
+        "dates": ((date(2027, 1, 1),) * 2,),
+        "placed": (GivenPiece("1", 0, (0, 1)),),
+        **dict.fromkeys(["limit", "random", "seed", "exactly"], 7),
+        **dict.fromkeys(["distinct", "solvable"], True),
+        "weights": {"L": 1.0},
+    }
+    sources = {"boards": ("L" * 16,), "all_boards": True}
+    assert {*changes, *sources, "engine", "prune"} == set(Options.__struct_fields__)
+    for before, changed in (job, changes), (job.but(random=None), sources):
+        assert [key for key, value in changed.items() if terms(before.but(**{key: value})) == terms(before)] == []
+
+
+def test_rules_that_hold_for_some_pieces_name_them():
+    pieces = {"L": {"shape": "##/#.", "flip": False}, "I": {"shape": "##", "rotate": False}}
+    job = load_job({"kind": "packing", "board": "2x3", "optional": True, "pieces": pieces}, {})[0]
+    assert terms(job) == {"Flipping": "Off for L.", "Rotation": "Off for I.", "Optional": "6 cells may stay empty."}
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "options"),
+    [
+        ("soma", {}),
+        ("bears", {"boards": [A, "LLLLWWWWWWWWLLLL", B]}),
+        (puzzles.CHEQUERED, {}),  # each target has symmetries of its own
+        (puzzles.awkward_terrain(), {"all_boards": True}),
+        ('kind = "packing"\nboard = "4x4"\npieces = { D = { shape = "##", count = 8 } }', {}),
+        ('kind = "packing"\nboard = "3x3"\noptional = true\ncount = "0-2"\npieces = { V = "##/#.", D = "##" }', {}),
+        ('kind = "packing"\nboard = "2x4"\nflip = false\ncount = "any"\npieces = { L = "###/#..", J = "#../###" }', {}),
+        ('kind = "packing"\ngrid = "hex"\nboard = "hexagon 2"\ncount = "any"\npieces = { o = "#", D = "# #" }', {}),
+        ('kind = "edges"\nboard = "2x2"\ntiles = ["a a b b", "a a b b", "a a b b", "a a b b"]', {}),
+    ],
+    ids=range(9),
+)
+def test_the_distinct_number_is_the_solvers(write, tmp_path, puzzle, options):
+    puzzle = write(puzzle) if "\n" in puzzle else puzzle
+    run = Stored(everyfit.run(puzzle, out=tmp_path / "run", **options).path)
+    figures = dict(Sections(run).shown["figures"])
+    assert figures["Distinct solutions"] == f"{everyfit.count(puzzle, distinct=True, **options):,}"
+
+
+@pytest.mark.parametrize("name", ["calendar", "largest", "unfinished-census"])
+def test_no_distinct_number_is_given_without_copies_or_without_all_rows(reported, name):
+    assert "Distinct solutions" not in markup(reported(name))
+
+
+def test_each_board_stands_under_its_own_heading_with_its_name(reported):
+    groups = markup(reported("named"), "examples").split("<h3>")[1:]
+    assert [[group.partition("<")[0], *re.findall("<b>(.*?)</b>", group)] for group in groups] == [
+        ["Fewest solutions", "first example", "1 solution", "second example", "1 solution"],
+        ["Most solutions", "most solutions", "43 solutions"],
+        ["No solution", "all land", "0 solutions"],
+    ]
+
+
+def test_few_dates_are_not_both_hardest_and_easiest_and_equal_ones_are_neither(reported):
+    hardest, easiest = ({row[0] for row in table(markup(reported("dated"), name))} for name in ("hardest", "easiest"))
+    assert hardest and easiest and len(hardest) + len(easiest) == len(hardest | easiest) == 4
+    assert "Most solutions" not in markup(reported("many-layers"))
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (f"Board;Note;Name\n{A};hard;<b>\n{B};;", ["<b>", ""]),
+        (f"{A},x\n{B},y", ["x", "y"]),
+        (f"Day 1: hard,{A}\n2,{B}", ["Day 1: hard", "2"]),
+        (f"x: {A}\nboard = {B}  # a remark", ["x", ""]),
+        (f"Board 7\n{A[:4]}\n{A[4:8]}\n{A[8:12]}\n{A[12:]}\n\ny:\n{B}", ["Board 7", "y"]),
+        (json.dumps([{"Name": "x", "board": A}, {"board": B}]), ["x", ""]),
+        (f"# note: mine\n{A}\n{B}", None),
+    ],
+    ids=range(7),
+)
+def test_boards_keep_their_names(write, text, names):
+    record = load_job("bears", {"boards": write(text, "boards.csv")})[0].to_record()
+    assert (list(record["job"]["boards"]), record.get("board_names")) == ([A, B], names)
+
+
+def test_names_make_no_other_job(write, tmp_path):
+    everyfit.run("bears", out=tmp_path / "run", boards=write(f"name,board\n<i>,{A}\ny,{B}", "boards.csv"))
+    run = everyfit.run("bears", out=tmp_path / "run", boards=[A, B])
+    assert (run.info["board_names"], everyfit.verify(run.path)) == (["<i>", "y"], [])
+    assert "<b>&lt;i&gt;</b>" in markup(everyfit.report(run.path, tmp_path / "page.html"))
+
+
+@pytest.mark.parametrize("name", ["limited", "layers", "random", "tiles", "design"])
+def test_the_loose_pieces_are_drawn(stored, reported, name):
+    assert markup(reported(name), "pieces").count("<svg") == len(stored(name)._stored.puzzle.pieces)
+
+
+def test_a_lone_dates_solutions_are_folded_away(reported):
+    for section in "samples", "maps":
+        assert "<figure>" not in markup(reported("one-date"), section).partition("<details>")[0]
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-2"])
+def test_the_runs_of_each_format_get_a_report(tmp_path, name):
+    folder = Path(__file__).parents[1] / "data" / name
+    path = everyfit.report(folder, tmp_path / "page.html")
+    assert f"Solutions {everyfit.open_run(folder).info['solutions']:,} " in plain(markup(path))
+
+
+def test_an_album_holds_each_form_once():
+    solutions = [everyfit.solve("hex-calendar", f"2026-04-{day:02}") for day in range(1, 5)]
+    puzzle = solutions[0]._puzzle
+    album, painter = pictures.Album(puzzle, solutions).data(), pictures.page_painter(puzzle)
+    assert len(album["drawings"]) < len(album["parts"])
+    for solution, (_, _, parts) in zip(solutions, album["boards"], strict=True):
+        for (name, placed), part in zip(solution.pieces.items(), parts, strict=True):
+            drawing, x, y = album["parts"][part]
+            slid, drawn = (
+                np.array(re.findall(r"[ML](-?[\d.]+) (-?[\d.]+)", svg), float)
+                for svg in (album["drawings"][drawing], painter.piece(name, placed, ""))
+            )
+            assert np.sort(slid + np.array([x, y]), axis=0) == pytest.approx(np.sort(drawn, axis=0), abs=0.3)
 
 
 @pytest.mark.parametrize(
@@ -136,7 +302,7 @@ def test_designs_are_ranked_as_the_run_ranks_them(stored, reported):
         ("layers", "Distinct solutions 240"),
         ("largest", "Solutions ≥ 20"),
         ("one-date", "Solutions for 8 Apr"),
-        ("spanish", "Only where mes = Feb, Abr"),
+        ("named", "most solutions WWWL/LWLL/WWWW/WLLL 43 all land LLLL/LLLL/LLLL/LLLL 0"),
         ("too-many-layers", "each square adds up all of g2, g3"),
         ("unfinished", "This run is unfinished: it has done 1 of"),
         ("just-begun", "This run is unfinished: it has done 0 of"),
@@ -157,9 +323,9 @@ def test_the_bulkiest_pictures_leave_the_page_small(write, tmp_path):
 def test_boards_give_way_to_the_size_of_the_page_but_counts_do_not(stored, reported, tmp_path, monkeypatch):
     (whole,) = explorer(reported("limited"))["layers"]
     monkeypatch.setattr(pictures, "ALBUM_BYTES", 20_000)
-    data = explorer(everyfit.report(stored("limited").path, tmp_path / "page.html"))
-    assert 0 < len(data["album"]["boards"]) < 372
-    assert data["layers"][0]["counts"] == whole["counts"]
+    cut = explorer(everyfit.report(stored("limited").path, tmp_path / "page.html"))
+    assert 0 < len(cut["album"]["boards"]) < 372
+    assert cut["layers"][0]["counts"] == whole["counts"]
 
 
 @given(st.dictionaries(st.integers(0, 10**6), st.integers(1, 9), min_size=1), st.booleans())

@@ -1,6 +1,7 @@
 """One pass over the targets: how their counts spread, and the few that stand out."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -38,6 +39,13 @@ class Counts:
         return self.stored - self.spread[0]
 
     @property
+    def extremes(self) -> dict[str, list[Target]]:
+        """Under their headings. Where all have one count, none has the fewest or the most."""
+        if self.hardest:
+            return {"Fewest solutions": self.hardest, "Most solutions": self.easiest}
+        return {"With a solution": self.easiest} if self.easiest else {}
+
+    @property
     def median(self) -> int:
         """Of the solvable; the lower of two middles, so that it is a count that occurs."""
         values = sorted(filter(None, self.spread))
@@ -64,9 +72,12 @@ def _targets(run: Stored, rows: Any, positions: Numbers) -> list[Target]:
     ]
 
 
-def read_counts(run: Stored) -> Counts:
+def read_counts(run: Stored, also: Callable[[Any], None] | None = None) -> Counts:
+    """`also` is shown each batch, which saves it a pass of its own."""
     counts = Counts()
     for rows in run.batches("targets"):
+        if also:
+            also(rows)
         found, exact = rows["solutions"].to_numpy(), rows["exhausted"].to_numpy()
         counts.spread.update(tally(found))
         counts.cut += int((~exact).sum())
@@ -78,4 +89,19 @@ def read_counts(run: Stored) -> Counts:
             listed.sort(key=lambda target: target.solutions, reverse=sign < 0)
             del listed[LISTED:]
         counts.unsolvable += _targets(run, rows, none[: LISTED_UNSOLVABLE - len(counts.unsolvable)])
+    if counts.hardest:
+        # In a small run the two lists overlap. They are parted as near the middle count as can be.
+        values = sorted(filter(None, counts.spread))
+        _, parting, _ = sorted(
+            [values[len(values) // 2], counts.hardest[-1].solutions + 1, counts.easiest[-1].solutions]
+        )
+        counts.hardest = [target for target in counts.hardest if target.solutions < parting]
+        counts.easiest = [target for target in counts.easiest if target.solutions >= parting]
     return counts
+
+
+def first_targets(run: Stored, number: int) -> list[Target]:
+    listed: list[Target] = []
+    for rows in run.batches("targets", np.arange(number)):
+        listed += _targets(run, rows, np.arange(len(rows)))
+    return listed

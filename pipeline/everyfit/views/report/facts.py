@@ -6,6 +6,7 @@ from everyfit.errors import plural
 from everyfit.store.reading import Stored
 from everyfit.views.report.counts import Counts
 from everyfit.views.report.designs import Designs
+from everyfit.views.report.terms import drawn_rule, images, terms
 
 Z_95 = 1.96
 
@@ -21,10 +22,6 @@ def seconds(time: float) -> str:
     return f"{time:,.0f} s" if time >= 100 else f"{time:.2f} s" if time >= 0.1 else f"{time * 1000:.1f} ms"
 
 
-def _filtered(run: Stored) -> bool:
-    return run.job.options.solvable or run.job.options.exactly is not None
-
-
 def examined(run: Stored, counts: Counts) -> int | None:
     """The targets that have been looked at. A census keeps no trace of that until it is finished."""
     if run.record.complete:
@@ -35,7 +32,7 @@ def examined(run: Stored, counts: Counts) -> int | None:
 def solvable_share(run: Stored, counts: Counts) -> float | None:
     """None where it is unknown, or was settled by the choice of boards."""
     total = examined(run, counts)
-    return counts.solvable / total if total and not _filtered(run) else None
+    return counts.solvable / total if total and not drawn_rule(run.job.options) else None
 
 
 def interval(share: float, draws: int) -> tuple[float, float]:
@@ -46,10 +43,12 @@ def interval(share: float, draws: int) -> tuple[float, float]:
     return low if share else 0, high if share < 1 else 1
 
 
-def run_figures(run: Stored, counts: Counts, solutions: int) -> list[tuple[str, str]]:
+def run_figures(run: Stored, counts: Counts, solutions: int, distinct: int | None = None) -> list[tuple[str, str]]:
     options, noun = run.job.options, run.puzzle.target_noun
     bound = "≥ " if counts.cut or not run.record.complete else ""
     figures = [("Distinct solutions" if options.distinct else "Solutions", f"{bound}{solutions:,}")]
+    if distinct is not None:
+        figures.append(("Distinct solutions", f"{distinct:,}"))
     if run.record.examined > 1:
         figures.append((f"{noun}s".capitalize(), f"{run.record.examined:,}"))
         figures.append(("Solvable" if run.record.complete else "Solvable so far", f"{counts.solvable:,}"))
@@ -84,31 +83,24 @@ def cautions(run: Stored, counts: Counts | None) -> list[str]:
             f"{plural(counts.cut, noun)} reached the limit of {plural(options.limit or 0, 'solution')} and "
             "may have more. Counts that were cut short are marked ≥."
         )
-    if options.distinct:
-        said.append("Solutions are distinct: those that a symmetry of the board maps onto each other count once.")
-    if options.placed:
-        names = ", ".join(piece.name for piece in options.placed)
-        said.append(f"Only solutions that keep the placed pieces are counted: {names}.")
-    if _filtered(run):
-        rule = "a solution" if options.exactly is None else f"exactly {plural(options.exactly, 'solution')}"
-        said.append(f"Only boards with {rule} were drawn, so they do not show how common such boards are.")
     if counts and record.complete and not counts.solvable:
         said.append(" ".join(["The run found no solution.", *run.puzzle.likely_causes()]))
     return said
 
 
+def copies(run: Stored, distinct: int | None) -> str:
+    """What to say under the figures, where a symmetry makes copies of solutions."""
+    where = f" Only the symmetries that keep a {run.puzzle.target_noun} make copies." * bool(run.puzzle.label_names)
+    then = f"Distinct solutions count them once.{where}"
+    if distinct is None:
+        then = "The stored rows cannot tell how many are distinct, but everyfit count --distinct can."
+    return f"{images(run.puzzle)} count separately. {then}"
+
+
 def details(run: Stored) -> dict[str, str]:
     record, options = run.record, run.job.options
     known = {
-        **run.puzzle.details(),
-        "Where": run.job.choice(),
-        "Boards": "all of them"
-        if options.all_boards
-        else f"{options.random:,} at random, with seed {options.seed}"
-        if options.random
-        else f"{len(options.boards):,} given" * bool(options.boards),
-        "Weights": ", ".join(f"{letter} {weight:g}" for letter, weight in options.weights.items()),
-        "Limit": f"{options.limit:,} for each {run.puzzle.target_noun}" if options.limit else "",
+        **{name: value for name, value in run.puzzle.details().items() if name not in terms(run.job)},
         "Engine": record.engine + ", without pruning" * (not options.prune),
         "Started": record.started,
         "Processor": record.processor,

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from everyfit.kinds.packing.calendar import LONGEST
+from everyfit.kinds.packing.calendar import LONGEST, Unit
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.looks.text import clean
 from everyfit.model.tables import Numbers
@@ -24,6 +24,7 @@ class LabelGrid:
 
     def __init__(self, run: Stored, puzzle: Packing) -> None:
         self.puzzle, self.limit, where = puzzle, run.job.options.limit, run.job.labels()
+        self._spans = run.job.options.dates
         groups, calendar = puzzle.groups, puzzle.calendar
         self._chosen = [list(map(group.labels.index, where[group.name])) for group in groups]
         by_size = sorted(range(len(groups)), key=lambda index: -len(self._chosen[index]))
@@ -54,6 +55,11 @@ class LabelGrid:
     @property
     def down(self) -> list[str]:
         return self._labels(self.axes[1]) if len(self.axes) > 1 else [""]
+
+    @property
+    def sparse(self) -> bool:
+        """Whether no cell has two targets, as with the dates of one year. The totals then show them all."""
+        return self.layered and bool(((self.found != UNASKED).sum(axis=0) <= 1).all())
 
     @property
     def drawn(self) -> Numbers:
@@ -103,18 +109,27 @@ class LabelGrid:
             for at, chosen in enumerate(choices if self.layered else [])
         ]
 
-    def dates(self) -> dict[str, list[int]] | None:
-        """The numbers of a calendar's days, months and layers of weekdays, and the cells that are no date."""
+    def dates(self) -> dict[str, Any] | None:
+        """A calendar's labels as numbers, for the script to find real dates by. See `Dates` in static/dates.js."""
         if not (calendar := self.puzzle.calendar):
             return None
-        days, months, weekdays = (
-            [unit.numbers[at] for at in self._chosen[unit.group]] if unit and unit.numbers else []
-            for unit in (calendar.day, calendar.month, calendar.weekday)
-        )
-        switched = calendar.weekday and self.others == [calendar.weekday.group]
+
+        def numbers(unit: Unit | None) -> list[int]:
+            return [unit.numbers[at] for at in self._chosen[unit.group]] if unit and unit.numbers else []
+
+        days, months = numbers(calendar.day), numbers(calendar.month)
+        units = {"weekday": calendar.weekday, "year": calendar.year}
+        names = {unit.group: (name, unit) for name, unit in units.items() if unit and unit.numbers}
+        layers: list[dict[str, int] | None] = []
+        if names.keys() == set(self.others) and (self.layered or len(self.ids) == 1):
+            choices = product(*([(names[at][0], n) for n in numbers(names[at][1])] for at in self.others))
+            layers = [None] * self.layered + [*map(dict, choices)]
+        years = sorted({year for first, last in self._spans for year in range(first.year, last.year + 1)})
         return {
             "days": days,
             "months": months,
-            "weekdays": weekdays if switched else [],
+            "layers": layers,
+            "years": years or numbers(calendar.year),
+            "first": str(self._spans[0][0]) if self._spans else None,
             "unreal": np.flatnonzero(np.array(days) > LONGEST[months][:, None]).tolist(),
         }

@@ -12,6 +12,7 @@ from everyfit.looks.text import fitted
 from everyfit.model.board import on_board
 from everyfit.model.tables import Numbers
 from everyfit.store.reading import Stored
+from everyfit.views.report.pictures import PHONE
 from everyfit.views.report.scan import TablePass
 
 # One hue, so only lightness matters, and none too dark for the labels.
@@ -29,14 +30,14 @@ class PieceMap(NamedTuple):
 class PieceMaps:
     def __init__(self, run: Stored, scan: TablePass) -> None:
         puzzle = on_board(run.puzzle)
-        self._layout = PictureLayout(puzzle.board, SIZE)
+        self._layout = PictureLayout(puzzle.board, SIZE, PHONE / SIZE)
         self._cells = np.array(list(map(self._layout.rough, puzzle.board.cells)))
-        self.wide = self._layout.width > 10 * SIZE
         words = painter_for(puzzle).words
+        self.least = max(140, round(self._layout.width * (1 if words else 0.5)))  # only labels mind shrinking
         # Drawn once, and used by every map.
         self.labels = Markup(
             "".join(
-                fitted(words[cell], x, y, (SIZE - 3, SIZE - 3), 10)
+                fitted(words[cell], x, y, (SIZE - 3, SIZE - 3), 11)
                 for cell, (x, y) in self._layout.centres.items()
                 if cell in words
             )

@@ -1,5 +1,6 @@
 """The sections, the styles and the scripts, joined into one file."""
 
+import re
 from importlib.resources import files
 from typing import Any
 
@@ -12,8 +13,10 @@ from everyfit.looks.text import clean
 from everyfit.store.reading import Stored
 from everyfit.views.report import facts, maps
 from everyfit.views.report.sections import Sections
+from everyfit.views.report.terms import terms
 
 PACKAGE = "everyfit.views.report"
+SCRIPTS = ("elements.js", "dates.js", "heatmap.js", "explorer.js", "ranking.js", "report.js")  # each after its imports
 
 
 def _writable(value: Any) -> Any:
@@ -22,6 +25,11 @@ def _writable(value: Any) -> Any:
 
 def _static(name: str) -> Markup:
     return Markup((files(PACKAGE) / "static" / name).read_text(encoding="utf-8"))
+
+
+def _script() -> Markup:
+    """The modules as one, since a page that is one file has nothing to import from."""
+    return Markup(re.sub(r"(?m)^import .*\n", "", "".join(map(_static, SCRIPTS))))
 
 
 def render(run: Stored) -> str:
@@ -45,8 +53,11 @@ def render(run: Stored) -> str:
         details=facts.details(run),
         never=maps.NEVER,
         shades=maps.SHADES,
-        data={"charts": sections.charts, "explorer": sections.explorer},
+        data=sections.data,
+        terms=terms(run.job),
+        names=dict(enumerate(run.record.board_names or [])),
         # Only the core of BokehJS: its widgets, tables and TeX would treble the page.
         library=[Markup(js) for js in Resources("inline", components=["bokeh"], log_level="warn").js_raw],
-        static=_static,
+        style=_static("report.css"),
+        script=_script(),
     )

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from everyfit.kinds.packing.puzzle import Packing
-from everyfit.kinds.table import painter_for
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.model.board import BoardPuzzle, on_board
 from everyfit.model.solution import Arrangement
 from everyfit.store.reading import Stored
 from everyfit.views.report import charts, facts, pictures
-from everyfit.views.report.counts import Counts, read_counts
-from everyfit.views.report.designs import pool_pictures, read_designs
+from everyfit.views.report.counts import Counts, first_targets, read_counts
+from everyfit.views.report.designs import PAGE, read_designs
+from everyfit.views.report.distinct import SymmetricTargets
 from everyfit.views.report.grid import LabelGrid
 from everyfit.views.report.maps import PieceMaps
 from everyfit.views.report.scan import TablePass
@@ -20,6 +20,7 @@ from everyfit.views.report.spread import bars
 from everyfit.views.report.timings import read_timings
 
 SAMPLES = 6  # solutions shown of a lone target
+EXAMPLES, NAMED = 4, 2000  # boards: drawn of each sort, and listed of those that were given
 COMMONEST = 25  # options
 PHONE_COLUMNS = 16
 
@@ -29,13 +30,15 @@ class Sections:
         self.run, self.noun = run, run.puzzle.target_noun
         self.shown: dict[str, Any] = {}  # for the templates
         self.charts: dict[str, Any] = {}  # by the id of the element that holds each
-        self.explorer: dict[str, Any] | None = None  # for the page's script
+        self.data: dict[str, Any] = {"charts": self.charts}  # for the page's script
         if run.record.command == "design":
             self._designs()
         elif isinstance(run.puzzle, BoardPuzzle):
             self._solutions()
         else:
             self._options()
+        if isinstance(run.puzzle, BoardPuzzle):
+            self.shown["loose"] = pictures.loose_pieces(run.puzzle)
         if (timings := read_timings(run)).stages:
             self.shown["timings"], self.charts["workers"] = timings, charts.worker_times(timings)
 
@@ -45,13 +48,16 @@ class Sections:
             figures=facts.design_figures(run, designs),
             cautions=facts.cautions(run, None),
             designs=designs,
-            pool=pool_pictures(on_board(run.puzzle)),
+            page=PAGE,
         )
         if designs.best:
+            self.data["ranking"] = {"sets": designs.best, "page": PAGE}
             self._spread(designs.spread, f"{self.noun}s solved", "set")
 
     def _solutions(self) -> None:
-        run, puzzle, counts = self.run, self.run.puzzle, read_counts(self.run)
+        run, puzzle, options = self.run, self.run.puzzle, self.run.job.options
+        symmetric = None if options.distinct or options.placed else SymmetricTargets(run)
+        counts = read_counts(run, None if symmetric is None else symmetric.add)
         several = run.record.examined > 1
         if several and isinstance(puzzle, Packing):
             scan = self._labelled(puzzle)
@@ -59,10 +65,12 @@ class Sections:
             scan = self._boards(counts)
         else:
             scan = self._lone(counts)
-        painter = painter_for(puzzle)
+        distinct = symmetric.distinct(scan.uses) if symmetric and run.record.complete and not counts.cut else None
         self.shown.update(
-            breadth=painter.layout.width,
-            figures=facts.run_figures(run, counts, scan.solutions),
+            breadth=pictures.page_painter(puzzle).layout.width,
+            copies=facts.copies(run, distinct) if symmetric else "",
+            spoils=not several and isinstance(puzzle, Packing) and bool(puzzle.calendar),
+            figures=facts.run_figures(run, counts, scan.solutions, distinct),
             cautions=facts.cautions(run, counts),
             counts=counts,
             maps=PieceMaps(run, scan) if scan.solutions else None,
@@ -96,26 +104,28 @@ class Sections:
     def _labelled(self, puzzle: Packing) -> TablePass:
         grid = LabelGrid(self.run, puzzle)
         scan = TablePass(self.run, grid.drawn, 0)
-        album, boards = pictures.album(puzzle, scan.kept())
+        album = pictures.Album(puzzle, scan.kept())
         across, down = grid.across, grid.down
         turned = len(across) > max(PHONE_COLUMNS, len(down))
         self.shown["grid"] = grid
         self.charts["heatmap-wide"] = charts.heatmap(across, down, narrow=False)
         self.charts["heatmap-narrow"] = charts.heatmap(*((down, across) if turned else (across, down)), True)
-        self.explorer = {
+        self.data["explorer"] = {
             "across": across,
             "down": down,
             "turned": turned,
             "noun": self.noun,
             "solution": "distinct solution" if self.run.job.options.distinct else "solution",
-            "layers": grid.layers(boards),
+            "layers": grid.layers(album.numbers),
+            "sparse": grid.sparse,
             "dates": grid.dates(),
-            "album": album,
+            "album": album.data(),
         }
         return scan
 
     def _boards(self, counts: Counts) -> TablePass:
-        run, examples = self.run, pictures.examples(counts)
+        run, sorts = self.run, counts.extremes | {"No solution": counts.unsolvable}
+        examples = {heading: listed[:EXAMPLES] for heading, listed in sorts.items()}
         targets = [target for listed in examples.values() for target in listed]
         scan = TablePass(run, np.array([target.id for target in targets], np.int64), 0)
         bare = [Arrangement(run.puzzle, target.labels, target.id, 0, {}) for target in examples["No solution"]]
@@ -123,6 +133,7 @@ class Sections:
         share, total = facts.solvable_share(run, counts), facts.examined(run, counts)
         self.shown.update(
             examples=examples,
+            given=first_targets(run, NAMED) if run.job.options.boards else [],
             boards={figure.solution.target_id: figure.svg for figure in drawn},
             share=share,
             examined=total,

@@ -1,123 +1,262 @@
-// The heatmap, its controls and the chosen board. Cells are numbered in reading order.
+// Choosing a target, and showing its count and its board. All that is shown follows from one choice.
 
-function explore({ across, down, turned, noun, solution, layers, dates, album }, wide, narrow) {
-  const element = (id) => document.getElementById(id);
-  const radios = [...document.querySelectorAll("input[name=layer]")];
-  const unreal = new Set(dates?.unreal);
+import { Calendar, daysOf, inWords, readDate, spell, today } from "./dates.js";
+import { element, figure, linkButton, list, make, plural } from "./elements.js";
+import { Heatmap } from "./heatmap.js";
+
+/**
+ * @typedef {import("./dates.js").Place} Place
+ *
+ * @typedef {object} Layer each list but `title` and `short` has a value for each cell
+ * @property {(string | number)[]} title words, with 0 and 1 for the labels of the axes
+ * @property {number[]} targets
+ * @property {(number | null)[]} counts
+ * @property {number[]} short the cells whose count was cut short
+ * @property {(number | null)[]} boards
+ *
+ * @typedef {object} Album
+ * @property {string} empty the board, less its closing tag
+ * @property {string[]} drawings SVG, whose words were escaped when it was drawn
+ * @property {number[][]} parts a drawing, and how far it slides
+ * @property {[string, number[], number[]][]} boards a title, the open cells' parts and the pieces'
+ *
+ * @typedef {object} Targets
+ * @property {string[]} across
+ * @property {string[]} down
+ * @property {boolean} turned
+ * @property {boolean} sparse no cell has two targets, so the heatmap always shows the totals
+ * @property {string} noun
+ * @property {string} solution
+ * @property {Layer[]} layers the totals come first
+ * @property {import("./dates.js").Dates | null} dates
+ * @property {Album} album
+ */
+
+const HARDEST = 10;
+
+/** @param {Targets} targets @param {Record<string, import("./heatmap.js").Chart>} charts */
+export function explore({ across, down, turned, sparse, noun, solution, layers, dates, album }, charts) {
+  const heatmap = new Heatmap(charts, across.length, turned);
+  const calendar = dates && new Calendar(dates, layers);
+  const field = /** @type {HTMLInputElement | null} */ (document.getElementById("date"));
+  const radios = /** @type {HTMLInputElement[]} */ ([...document.getElementsByName("layer")]);
   const shorts = layers.map((each) => new Set(each.short));
-  const cells = layers[0].counts.map((_, at) => at);
-  const column = (at) => at % across.length;
-  const row = (at) => Math.floor(at / across.length);
-  const plural = (number, word) => `${number.toLocaleString("en")} ${word}${number === 1 ? "" : "s"}`;
-  let layer = null;
-  let cell = null;
+  const cells = [...layers[0].counts.keys()];
+  const unreal = dates?.unreal ?? [];
 
-  function title(at) {
-    const labels = [across[column(at)], down[row(at)]];
+  let place = { layer: 0, cell: Math.max(0, layers[0].counts.findIndex(Boolean)) };
+  let year = today().getUTCFullYear();
+  let revealed = false;
+  let [shaded, listed] = [-1, -1]; // the layer in the heatmap, and the year in the table
+
+  /** @param {Place} place */
+  function title({ layer, cell }) {
+    const labels = [across[cell % across.length], down[Math.floor(cell / across.length)]];
     return layers[layer].title.map((word) => (typeof word === "number" ? labels[word] : word)).join("");
   }
 
-  function countText(at) {
-    const { counts, targets } = layers[layer];
-    if (!targets[at]) return "Not part of this run";
-    if (counts[at] === null) return "Not counted yet";
-    const short = shorts[layer].has(at);
-    const found = counts[at] || short ? plural(counts[at], solution) : "No solution";
-    return `${short ? "≥ " : ""}${found}${targets[at] > 1 ? ` over ${plural(targets[at], noun)}` : ""}`;
+  /** @param {Place} place */
+  function countText({ layer, cell }) {
+    const [count, targets, short] = [layers[layer].counts[cell], layers[layer].targets[cell], shorts[layer].has(cell)];
+    if (!targets) return "Not part of this run";
+    if (count === null) return "Not counted yet";
+    const found = count || short ? plural(count, solution) : "No solution";
+    return `${short ? "≥ " : ""}${found}${targets > 1 ? ` over ${plural(targets, noun)}` : ""}`;
   }
 
-  // On a phone a broad heatmap stands on its side.
-  function fill(name, listed, more = {}) {
-    const [x, y] = [listed.map(column), listed.map(row)];
-    wide.get_model_by_name(name).data = { x, y, ...more };
-    narrow.get_model_by_name(name).data = turned ? { x: y, y: x, ...more } : { x, y, ...more };
+  /** The place of a cell of the heatmap. @param {number} cell @param {number} layer */
+  function placeOf(cell, layer) {
+    return { layer: sparse ? layers.findLastIndex((each, at) => !at || each.targets[cell]) : layer, cell };
   }
 
-  function showLayer() {
+  /** @param {number} layer */
+  function showLayer(layer) {
     const { counts, short } = layers[layer];
-    // Each layer has its own scale: on a shared one, a hard weekday would be all one shade.
-    const high = counts.reduce((most, count) => Math.max(most, count), 1);
-    for (const chart of [wide, narrow]) chart.get_model_by_name("shades").high = high;
-    fill("cells", cells, {
-      count: counts.map((count) => count || NaN),
-      text: cells.map((at) => `${title(at)}: ${countText(at)}${unreal.has(at) ? " (no such date)" : ""}`),
+    const tips = cells.map((cell) => {
+      const here = placeOf(cell, layer);
+      return `${title(here)}: ${countText(here)}${unreal.includes(cell) ? " (no such date)" : ""}`;
     });
-    fill("none", cells.filter((at) => counts[at] === 0 && !shorts[layer].has(at)));
-    fill("short", short);
-    fill("unreal", [...unreal]);
+    heatmap.shade(counts, tips);
+    heatmap.fill("none", cells.filter((cell) => counts[cell] === 0 && !shorts[layer].has(cell)));
+    heatmap.fill("short", short);
+    heatmap.fill("unreal", unreal);
+  }
+
+  /** @param {string} heading @param {string} count @param {number | null} board @param {(string | Node)[]} notes */
+  function showBoard(heading, count, board, notes) {
+    const now = calendar?.locate(today());
+    const hidden = board !== null && !revealed && !!now && board === layers[now.layer].boards[now.cell];
+    const [name, open, pieces] = board === null ? ["", [], []] : album.boards[board];
+    const parts = [...open, ...(hidden ? [] : pieces)].map((part) => album.parts[part]);
+    const drawn = parts.map(([at, x, y]) => `<g transform="translate(${x} ${y})">${album.drawings[at]}</g>`);
+    // There is always a board, so that nothing below it moves.
+    const holder = element("chosen-board");
+    holder.innerHTML = `${album.empty}${drawn.join("")}</svg>`;
+    holder.className = name ? "" : "faded";
+    holder.children[0].setAttribute("aria-label", name && !hidden ? `A solution for ${name}` : "The empty board");
+    element("reveal").hidden = !hidden;
+    element("chosen-title").textContent = heading;
+    element("chosen-count").textContent = count;
+    element("chosen-note").replaceChildren(...notes);
+    element("to-board").textContent = `${heading}: ${count} ↑`;
+  }
+
+  /** How a place that is no date of the year differs from one. */
+  function yearNote() {
+    if (unreal.includes(place.cell)) return ["No year has this date."];
+    if (!calendar?.dates.layers[place.layer]) return [];
+    const date = calendar.inYear(place.cell, year);
+    if (!date) return [`${year} has no such date.`];
+    if (!calendar.locate(date)) return [`${inWords(date)} is not part of this run.`];
+    return [`In ${year} this day is `, linkButton(inWords(date), () => chooseDate(date)), "."];
+  }
+
+  /** @param {Place} next @param {Date | null} date the one that it stands for */
+  function show(next, date) {
+    [place, year] = [next, date?.getUTCFullYear() ?? year];
+    const { layer, cell } = place;
+    const [count, board] = [layers[layer].counts[cell], layers[layer].boards[cell]];
+    const notes = date ? [`${inWords(date)}.`] : yearNote();
+    if (board !== null && layers[layer].targets[cell] > 1) notes.push(` The board shows ${album.boards[board][0]}.`);
+    if (board === null && count) notes.push(" The page has no room for this board; everyfit solve draws it.");
+    showBoard(title(place), countText(place), board, notes);
+
+    const positions = { across: cell % across.length, down: Math.floor(cell / across.length), layer };
+    for (const [id, selectedIndex] of Object.entries(positions)) Object.assign(list(id) ?? {}, { selectedIndex });
     radios.forEach((radio, at) => (radio.checked = at === layer));
-    if (element("layer")) element("layer").selectedIndex = layer;
+    // Setting the field as it is typed in would undo the typing.
+    if (field && (!date || field.value !== spell(date))) field.value = date ? spell(date) : "";
+    if (shaded !== (sparse ? 0 : layer)) showLayer((shaded = sparse ? 0 : layer));
+    heatmap.fill("chosen", [cell]);
+    if (listed !== year) showYear((listed = year));
   }
 
-  function showCell() {
-    const { counts, boards, targets } = layers[layer];
-    const [shown, parts] = album.boards[boards[cell]] ?? [];
-    const notes = unreal.has(cell) ? ["No year has this date."] : [];
-    if (parts && targets[cell] > 1) notes.push(`The board shows ${shown}.`);
-    if (!parts && counts[cell]) notes.push("The page has no room for this board; everyfit solve draws it.");
-    element("chosen-title").textContent = title(cell);
-    element("chosen-count").textContent = countText(cell);
-    element("chosen-note").textContent = notes.join(" ");
-    // The fragments are SVG whose words were escaped when it was drawn.
-    const board = element("chosen-board");
-    board.innerHTML = parts ? `${album.frame}${parts.map((part) => album.fragments[part]).join("")}</svg>` : "";
-    board.firstChild?.setAttribute("aria-label", `A solution for ${shown}`);
-    element("across").selectedIndex = column(cell);
-    if (element("down")) element("down").selectedIndex = row(cell);
-    fill("chosen", [cell]);
+  /** @param {string} heading @param {string} reason */
+  function showNothing(heading, reason) {
+    showBoard(heading, reason, null, []);
+    heatmap.fill("chosen", []);
   }
 
-  function choose(nextLayer, nextCell) {
-    const changed = nextLayer !== layer;
-    [layer, cell] = [nextLayer, nextCell];
-    if (changed) showLayer();
-    showCell();
+  /** @param {Date} date */
+  function showDate(date) {
+    const found = calendar?.locate(date);
+    if (found) return show(found, date);
+    if (field && field.value !== spell(date)) field.value = spell(date);
+    showNothing(spell(date), "Not part of this run");
   }
 
-  function chooseByHand(nextLayer, nextCell) {
-    if (dates) element("date").value = "";
-    choose(nextLayer, nextCell);
+  /** @param {number} year */
+  function showYear(year) {
+    const choice = list("year");
+    if (!choice || !calendar) return;
+    const coming = Array.from({ length: 12 }, (_, at) => today().getUTCFullYear() - 1 + at);
+    const years = [...new Set([year, ...(calendar.dates.years.length ? calendar.dates.years : coming)])];
+    choice.replaceChildren(...years.sort((a, b) => a - b).map((each) => new Option(`${each}`)));
+    choice.value = `${year}`;
+    const days = daysOf(year);
+    const counted = days.flatMap((date) => {
+      const at = calendar.locate(date);
+      const count = at && layers[at.layer].counts[at.cell];
+      return at && count !== null ? [{ date, at, count, short: shorts[at.layer].has(at.cell) }] : [];
+    });
+    const known = counted.filter(({ count, short }) => count && !short).sort((a, b) => a.count - b.count);
+    const [none, short] = [counted.filter((day) => !day.count).length, counted.filter((day) => day.short).length];
+    const part = counted.length === days.length ? "all" : `${counted.length} of the`;
+    element("year-note").textContent = [
+      `The run has ${part} ${days.length} dates of ${year}.`,
+      none ? `${plural(none, "date")} cannot be solved, and the table leaves ${none > 1 ? "them" : "it"} out.` : "",
+      short ? `${plural(short, "date")} reached the limit, and cannot be ranked.` : "",
+    ].join(" ");
+    const rows = known.slice(0, HARDEST).map(({ date, at, count }) => {
+      const link = linkButton(title(at), () => (chooseDate(date), bringUp()));
+      return make("tr", "", make("td", "", link), make("td", "number", figure(count)));
+    });
+    element("year-dates").replaceChildren(...rows);
   }
 
-  // The layer and cell of a date, or null if the run leaves it out.
-  function locate(date) {
-    const [x, y] = [dates.days.indexOf(date.getDate()), dates.months.indexOf(date.getMonth() + 1)];
-    const weekday = dates.weekdays.indexOf(date.getDay() + 1);
-    if (x < 0 || y < 0 || (weekday < 0 && dates.weekdays.length)) return null;
-    return [layers.length > 1 ? weekday + 1 : 0, y * across.length + x];
+  // The address holds the choice, so that Back, a reload and a link all return to it.
+  /** @param {Date} date */
+  function chooseDate(date) {
+    history.replaceState(null, "", `#date=${spell(date)}`);
+    showDate(date);
   }
 
-  element("date")?.addEventListener("change", ({ target }) => {
-    if (!target.value) return;
-    const place = locate(new Date(`${target.value}T12:00`));
-    if (place) return choose(...place);
-    element("chosen-title").textContent = target.value;
-    element("chosen-count").textContent = "Not part of this run";
-    for (const id of ["chosen-board", "chosen-note"]) element(id).replaceChildren();
-    fill("chosen", []);
+  /** @param {Place} next @param {boolean} follow whether the weekday may change, to that of the real date */
+  function choose(next, follow = false) {
+    const date = calendar?.dateAt(next, year, follow);
+    if (date) return chooseDate(date);
+    history.replaceState(null, "", `#at=${next.layer},${next.cell},${year}`);
+    show(next, null);
+  }
+
+  function showAddress() {
+    const asked = new URLSearchParams(location.hash.slice(1));
+    const [layer, cell, inYear] = /^\d+,\d+,[1-9]\d{0,3}$/.exec(asked.get("at") ?? "")?.[0].split(",").map(Number) ?? [];
+    if (layer < layers.length && cell < cells.length) {
+      year = inYear;
+      return show({ layer, cell }, null);
+    }
+    const opening = calendar?.opening();
+    if (opening) showDate(opening);
+    else show(placeOf(place.cell, 0), null);
+    if (calendar && asked.has("date")) showTyped(asked.get("date") ?? "", showDate);
+  }
+
+  /** @param {string} text @param {(date: Date) => void} then */
+  function showTyped(text, then) {
+    const date = readDate(text);
+    if (date) then(date);
+    else showNothing("No such date", "Check the day, month and year");
+  }
+
+  /** Scrolls only if the board is out of sight, and never for a tap on the heatmap. */
+  function bringUp() {
+    for (const id of ["chosen", "controls"]) element(id).scrollIntoView({ block: "nearest" });
+  }
+
+  field?.addEventListener("change", () => {
+    showTyped(field.value, chooseDate);
+    bringUp();
   });
+  // A field that goes from empty to 31 April has no value before or after, and so no change.
+  field?.addEventListener("keyup", () => field.validity.badInput && showTyped("", chooseDate));
   for (const id of ["across", "down"]) {
-    element(id)?.addEventListener("change", () =>
-      chooseByHand(layer, (element("down")?.selectedIndex ?? 0) * across.length + element("across").selectedIndex),
-    );
-  }
-  element("layer")?.addEventListener("change", ({ target }) => chooseByHand(target.selectedIndex, cell));
-  radios.forEach((radio, at) => radio.addEventListener("change", () => chooseByHand(at, cell)));
-  for (const button of document.querySelectorAll("button[data-cell]")) {
-    button.addEventListener("click", () => {
-      chooseByHand(Number(button.dataset.layer), Number(button.dataset.cell));
-      element("chosen").scrollIntoView({ block: "center" });
+    list(id)?.addEventListener("change", () => {
+      const cell = (list("down")?.selectedIndex ?? 0) * across.length + (list("across")?.selectedIndex ?? 0);
+      choose(placeOf(cell, place.layer), place.layer > 0);
+      bringUp();
     });
   }
-  addEventListener("cell", ({ detail }) => {
-    const onPhone = element("heatmap-narrow").offsetParent !== null;
-    const [x, y] = (turned && onPhone ? [...detail].reverse() : detail).map(Math.round);
-    if (!(x >= 0 && x < across.length && y >= 0 && y < down.length)) return;
-    chooseByHand(layer, y * across.length + x);
-    element("chosen").scrollIntoView({ block: "nearest", behavior: "smooth" });
+  list("layer")?.addEventListener("change", () => {
+    choose({ ...place, layer: list("layer")?.selectedIndex ?? 0 });
+    bringUp();
   });
-
-  const today = dates && locate(new Date());
-  const firstSolved = Math.max(0, layers[0].counts.findIndex(Boolean));
-  choose(...(today && layers[today[0]].counts[today[1]] ? today : [0, firstSolved]));
+  radios.forEach((radio, layer) => radio.addEventListener("change", () => choose({ ...place, layer })));
+  list("year")?.addEventListener("change", () => {
+    year = Number(list("year")?.value);
+    const same = calendar?.inYear(place.cell, year);
+    const date = [...(same ? [same] : []), ...daysOf(year)].find((each) => calendar?.locate(each));
+    if (date) chooseDate(date);
+    else showYear((listed = year));
+  });
+  for (const button of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("button[data-cell]"))) {
+    button.addEventListener("click", () => {
+      choose({ layer: Number(button.dataset.layer), cell: Number(button.dataset.cell) });
+      bringUp();
+    });
+  }
+  heatmap.onTap(down.length, (cell) => {
+    choose(placeOf(cell, place.layer));
+    element("to-board").hidden = false;
+  });
+  element("to-board").addEventListener("click", () => {
+    element("to-board").hidden = true;
+    bringUp();
+  });
+  element("reveal").addEventListener("click", () => {
+    revealed = true;
+    showAddress();
+  });
+  addEventListener("hashchange", showAddress);
+  showAddress();
 }

@@ -1,12 +1,17 @@
-// Draws the charts, and hands the heatmaps to the explorer.
+// Draws the charts, and starts the parts of the page that the run has.
 
-const { charts, explorer } = JSON.parse(document.getElementById("data").textContent);
+import { element } from "./elements.js";
+import { explore } from "./explorer.js";
+import { browse } from "./ranking.js";
+
+const { charts, explorer, ranking } = JSON.parse(element("data").textContent ?? "");
+const { embed } = Reflect.get(window, "Bokeh");
+/** @type {Record<string, import("./heatmap.js").Chart>} */
 const documents = {};
 for (const [id, item] of Object.entries(charts)) {
-  const [view] = await Bokeh.embed.embed_item(item, id);
+  const [view] = await embed.embed_item(item, id);
   documents[id] = view.model.document;
 }
-if (explorer) {
-  explore(explorer, documents["heatmap-wide"], documents["heatmap-narrow"]);
-}
+if (explorer) explore(explorer, documents);
+if (ranking) browse(ranking);
 document.body.dataset.ready = "";
