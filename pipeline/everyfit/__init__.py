@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from everyfit.api.designs import design
     from everyfit.api.drawings import draw
     from everyfit.api.hints import Hint, hint
+    from everyfit.api.playing import play
     from everyfit.api.puzzles import list_puzzles, puzzle_text
     from everyfit.api.reports import report
     from everyfit.api.results import export, open_run, verify
@@ -48,6 +49,7 @@ __all__ = [
     "iter_solutions",
     "list_puzzles",
     "open_run",
+    "play",
     "puzzle_text",
     "report",
     "run",
@@ -65,6 +67,7 @@ _HOMES = {
     "api.designs": ["design"],
     "api.drawings": ["draw"],
     "api.hints": ["Hint", "hint"],
+    "api.playing": ["play"],
     "api.puzzles": ["list_puzzles", "puzzle_text"],
     "api.reports": ["report"],
     "api.results": ["export", "open_run", "verify"],

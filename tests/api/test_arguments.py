@@ -34,6 +34,7 @@ def good_calls(folder):
         everyfit.export: [FORMAT_1],
         everyfit.hint: ["butterflies"],
         everyfit.iter_solutions: ["butterflies"],
+        everyfit.play: ["bears", folder / "play.html"],
         everyfit.list_puzzles: [],
         everyfit.open_run: [FORMAT_1],
         everyfit.puzzle_text: ["soma"],

@@ -234,6 +234,24 @@ def hint(
 
 
 @command
+def play(
+    context: Context,
+    puzzle: o.Puzzle,
+    out: Annotated[Path, Option(metavar="FILE", help="The HTML page to write.", show_default=False)],
+    no_flip: o.NoFlip = None,
+    problem: o.Problem = None,
+    board: o.Board = None,
+    boards: o.Boards = None,
+    random: o.Random = None,
+    seed: o.Seed = None,
+    solvable: o.Solvable = None,
+    exactly: o.Exactly = None,
+) -> None:
+    """Write a page to play on, with counts and hints, that works offline."""
+    print(everyfit.play(**keywords(context)))
+
+
+@command
 def challenges(
     context: Context,
     puzzle: o.Puzzle,

@@ -1,0 +1,89 @@
+"""The page as one file: the board and the pieces as SVG, the data, and the scripts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from everyfit.kinds.placements import Placements
+from everyfit.kinds.table import painter_for
+from everyfit.kinds.terrain.look import ANIMALS
+from everyfit.kinds.terrain.puzzle import Terrain
+from everyfit.looks.painter import MARGIN, Painter
+from everyfit.looks.text import clean, fitted
+from everyfit.views.play.data import examples, page_data
+
+WIDTH, SMALLEST_CELL = 440, 28
+IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
+EXPORT = re.compile(r"^export ", re.MULTILINE)
+
+
+def render_play(compiled: Placements, boards: Sequence[str]) -> str:
+    puzzle, painter = compiled.puzzle, painter_for(compiled.puzzle)
+    if not isinstance(puzzle, Terrain):  # whose marks are drawn for one size of cell
+        # With smaller cells a wide board keeps its names legible on a phone.
+        size = int(WIDTH / painter.layout.layer_width)
+        painter = painter.on(puzzle.board, max(SMALLEST_CELL, min(painter.size, size)))
+    layout, data = painter.layout, page_data(compiled, painter, boards)
+    environment = Environment(
+        loader=PackageLoader("everyfit.views.play"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(clean=clean)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    forms = [
+        (layout.shape(placed.cells, 2, 6), Markup(painter.piece(placed.piece, placed, data["pieces"][piece]["colour"])))
+        for (piece, _), placed in examples(compiled).items()
+    ]
+    return environment.get_template("play.html").render(
+        puzzle=puzzle,
+        data=data,
+        box=(-MARGIN, -MARGIN, layout.width + 2 * MARGIN, layout.height + 2 * MARGIN),
+        rim=layout.outline(puzzle.board.cells, -6, 10),
+        cells=list(_cells(painter)),
+        forms=forms,
+        rules=list(_ground_rules(puzzle)) if isinstance(puzzle, Terrain) else [],
+        flips=any(form["flip"] != at for at, form in enumerate(data["forms"])),
+        style=Markup(_static("play.css")),
+        script=Markup("".join(_modules("main.js", set()))),
+    )
+
+
+def _cells(painter: Painter[Any]) -> Iterator[dict[str, Any]]:
+    layout, room = painter.layout, (0.8 * painter.layout.size,) * 2
+    for cell, centre in layout.centres.items():
+        word = painter.words.get(cell)
+        yield {
+            "whole": layout.rough(cell),
+            "face": layout.shape([cell], layout.size / 24, layout.size / 8),
+            "word": Markup(fitted(word, *centre, room, 17) if word else ""),
+            "optional": cell in painter.puzzle.optional,
+        }
+
+
+def _ground_rules(puzzle: Terrain) -> Iterator[str]:
+    names = dict(puzzle.grounds)
+    for mark, letters in puzzle.marks.items():
+        animal = Markup(ANIMALS.get((mark, names.get(letters, "")), "")).striptags()  # its picture's title
+        grounds = " or ".join(names[letter] or letter for letter in letters) or "no ground"
+        yield f"{f'A {animal}' if animal else mark} may lie on {grounds}."
+
+
+def _static(name: str) -> str:
+    return (files("everyfit.views.play") / "static" / name).read_text(encoding="utf-8")
+
+
+def _modules(name: str, seen: set[str]) -> Iterator[str]:
+    """A script after those that it imports. One file cannot import, so they all share a scope."""
+    if name not in seen:
+        seen.add(name)
+        text = _static(name)
+        for other in IMPORT.findall(text):
+            yield from _modules(other, seen)
+        yield EXPORT.sub("", IMPORT.sub("", text))
