@@ -11,6 +11,6 @@ def test_neither_a_colon_nor_litter_harms_a_report(made_up, tmp_path, monkeypatc
     for name in "._bench.json", "desktop.ini":
         (out / name).write_bytes(b"\0")
     folder.claim(out, overwrite=False)
-    folder.save(out, report, "", "")
+    folder.write(out, folder.data_files(report))
     assert folder.load(out) == report
     assert len(Bench(out, [], "").measurements) == len(report.measurements)

@@ -4,19 +4,20 @@ import everyfit
 from everyfit.engines.searching import Searching
 from everyfit.inputs.jobs import load_job
 from everyfit.queries.solver import Solver
-from everyfit.timing import ladder
-from everyfit.timing.ladder import Ladder, Slow, climb
-from everyfit.timing.measuring import Repeats
+from everyfit.timing import measuring
+from everyfit.timing.ladder import TimedTargets, climb
+from everyfit.timing.measuring import MEMORY
 from everyfit.timing.records import DisagreementError, Measurement
-from everyfit.timing.samples import MEMORY, TimedTargets
+from everyfit.timing.workloads import Ladder, Slow
 
-ONCE = Repeats(1, 1, 0)
+ONCE = {}
 BOARDS = {"random": 12, "seed": 3, "solvable": True}
 ROW = Measurement(section="ladder", workload="w", method="m")
 
 
 def bears():
-    return Ladder("bears", "Bears", load_job("bears", BOARDS)[0], ("pieces", "sweep"), {("pieces", "all"): Slow(4)})
+    rungs = "pieces --no-prune", "pieces", "sweep"
+    return Ladder("bears", "Bears", "bears", BOARDS, {"pieces all": Slow(4)}, rungs)
 
 
 def test_two_climbs_give_the_same_nodes():
@@ -38,13 +39,13 @@ def test_a_wrong_sample_is_caught(monkeypatch):
 
 
 def test_a_wrong_engine_is_caught(monkeypatch):
-    right = ladder.count_job
+    right = measuring.count_job
 
     def lossy(solver, settings):
         counted = right(solver, settings)
         return counted._replace(solutions=counted.solutions - solver.request.prune)
 
-    monkeypatch.setattr(ladder, "count_job", lossy)
+    monkeypatch.setattr(measuring, "count_job", lossy)
     with pytest.raises(DisagreementError, match="gives 11"):
         list(climb(bears(), ONCE))
 

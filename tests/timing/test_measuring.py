@@ -5,34 +5,34 @@ import time
 import numba
 import pytest
 
-from everyfit.timing.baselines import Baselines
-from everyfit.timing.measuring import Repeats, Trial, in_process, measure, timed
+from everyfit.inputs.jobs import load_job
+from everyfit.timing import jobs
+from everyfit.timing.measuring import Trial, measure
 from everyfit.timing.peers import parse_peers, time_peer, time_xcover
-from everyfit.timing.processes import COMPILING, run_program
+from everyfit.timing.programs import COMPILING, Programs
 from everyfit.timing.records import DisagreementError, Measurement
-from everyfit.timing.tiles import Framed
+from everyfit.timing.workloads import PUZZLES, WARM, Workload, ladders, puzzle_named, workloads
 from everyfit_kernels import cache
 
-ONCE = Repeats(1, 1, 0)
+ONCE, TWICE = {}, {2: 60}
 ROW = Measurement(section="baseline", workload="w", method="m")
 
 
-def peer(code, tmp_path, timeout=60):
-    [parsed] = parse_peers({"p:w": shlex.join([sys.executable, "-c", code])}, ["w"], timeout)
-    return time_peer(parsed, "2339", tmp_path, ONCE)
+def peer(code, tmp_path, workload="w"):
+    [parsed] = parse_peers({f"p:{workload}": shlex.join([sys.executable, "-S", "-c", code])}, [workload], 60)
+    return time_peer(parsed, 2339, Programs(tmp_path), ONCE)
 
 
 def test_cold_runs_are_left_out():
     trials = iter([Trial(99, cold=True), Trial(3), Trial(1), Trial(8)])
-    row = measure(ROW, trials.__next__, Repeats(3, 5, 0))
+    row = measure(ROW, trials.__next__, {3: 60, 5: 0})
     assert (row.times, row.seconds) == ((3, 1, 8), 3)
     assert measure(ROW, lambda: Trial(1, cold=True), ONCE).basis == "not measured"
 
 
 def test_a_run_that_compiles_is_cold():
-    fresh = numba.njit(lambda: 1)
-    run = in_process(lambda: timed(fresh))
-    assert [run().cold, run().cold] == [True, False]
+    fresh, seconds = numba.njit(lambda: 1), iter([99, 1])
+    assert measure(ROW, lambda: Trial(next(seconds), fresh()), ONCE).times == (1,)
 
 
 @pytest.mark.parametrize("kept", [True, False])
@@ -43,7 +43,7 @@ def test_commands_announce_compiling_in_the_words_looked_for(caplog, kept):
 
 def test_runs_must_repeat_their_nodes():
     with pytest.raises(DisagreementError, match="nodes"):
-        measure(ROW, iter([Trial(1, 5, 10), Trial(1, 5, 11)]).__next__, Repeats(2, 2, 0))
+        measure(ROW, iter([Trial(1, 5, 10), Trial(1, 5, 11)]).__next__, TWICE)
 
 
 @pytest.mark.parametrize(
@@ -62,16 +62,16 @@ def test_a_peers_outcome(tmp_path, code, basis, note):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
 def test_a_slow_peer_is_ended_with_its_children(tmp_path):
     late = tmp_path / "late"
-    [slow] = parse_peers(f"p=sh -c '(sleep 1; touch {late}) & wait'", [], 0.1)
-    assert time_peer(slow, None, tmp_path, ONCE).note == "did not finish in 0.1 s"
-    time.sleep(1.2)
+    [slow] = parse_peers(f"p=sh -c '(sleep 0.4; touch {late}) & wait'", [], 0.1)
+    assert time_peer(slow, None, Programs(tmp_path), ONCE).note == "did not finish in 0.1 s"
+    time.sleep(0.5)
     assert not late.exists()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="gives no peak memory")
 def test_peak_memory_is_the_programs_own(tmp_path):
     small, large = (
-        run_program([sys.executable, "-S", "-c", f"b'x' * {size}"], tmp_path, 60)[0].peak_bytes
+        Programs(tmp_path).run([sys.executable, "-S", "-c", f"b'x' * {size}"], 60)[0].peak_bytes
         for size in (1, 100_000_000)
     )
     assert small < 50_000_000 and 100_000_000 < large < 150_000_000
@@ -79,18 +79,31 @@ def test_peak_memory_is_the_programs_own(tmp_path):
 
 def test_without_a_compiler_a_baseline_is_not_measured(tmp_path, monkeypatch):
     monkeypatch.setenv("CC", "no-such-compiler")
-    row = measure(ROW, lambda: Baselines(tmp_path).run("calendar", [2604]), ONCE)
+    row = measure(ROW, lambda: Programs(tmp_path).baseline("calendar.c", [2604]), ONCE)
     assert (row.basis, row.note, row.seconds) == ("not measured", "no C compiler was found", None)
 
 
+def test_a_peer_of_a_dlx_workload_reads_its_file(tmp_path):
+    code = "import sys; sys.exit('queens-14' not in sys.stdin.read())"
+    assert peer(code, tmp_path, "dlx/queens-14").times and not peer(code, tmp_path, "bedlam").times
+
+
 @pytest.mark.filterwarnings("ignore")
-def test_xcover_counts_the_distinct_pentominoes():
+def test_xcover_gets_secondary_items_and_colours(write, monkeypatch):
     pytest.importorskip("xcover")
-    assert time_xcover(ROW, ONCE).solutions == "2339"
+    problem = write("a b | x y\na x:1\na x:2 y\nb x:1\nb y\n", "small.dlx")
+    monkeypatch.setattr("everyfit.timing.peers.puzzle_named", lambda _: problem)
+    assert time_xcover(ROW, ONCE).solutions == "2"
 
 
-def test_framed_tiles_follow_their_seed():
-    tiles = Framed(5, 3, 5, seed=1).tiles()
-    assert tiles == Framed(5, 3, 5, seed=1).tiles() != Framed(5, 3, 5, seed=2).tiles()
-    assert len(set(tiles)) == 25
-    assert sorted(tile.split().count("0") for tile in tiles) == [0] * 9 + [1] * 12 + [2] * 4
+def test_a_count_that_is_not_the_known_one_stops_the_report(tmp_path, monkeypatch):
+    monkeypatch.setattr(jobs, "workloads", lambda _: [Workload("pentominoes-3x20", "", 9)])
+    with pytest.raises(DisagreementError, match=r"known count gives 9; .* gives 8"):
+        list(jobs.TimedJobs(True, Programs(tmp_path), [], ONCE).rows())
+
+
+def test_every_workload_has_its_puzzle_and_every_puzzle_a_workload():
+    names = {work.name for quick in (False, True) for work in workloads(quick) if work.how in WARM}
+    puzzles = set(map(puzzle_named, names | {ladder.puzzle for ladder in ladders(quick=True)}))
+    assert all(load_job(puzzle, {}) for puzzle in puzzles)
+    assert {str(path) for path in PUZZLES.rglob("*.*") if path.suffix != ".md"} <= puzzles

@@ -1,8 +1,10 @@
+from xml.etree import ElementTree
+
 import pytest
 
-from everyfit.timing import figures, writing
-from everyfit.timing.records import Measurement
-from everyfit.timing.sections import sections
+from everyfit.timing import figures, folder, pages
+from everyfit.timing.comparing import compare_reports
+from everyfit.timing.records import COMMAND, Measurement, Report
 
 
 def row(basis, *times):
@@ -24,28 +26,72 @@ def test_times_carry_their_marks(measurement, text):
 
 
 @pytest.mark.parametrize(
-    ("over", "under", "text"),
+    ("ours", "other", "text"),
     [
-        ("measured", "measured", "3.00x"),
-        ("extrapolated", "measured", "~3.00x"),
-        ("measured", "estimated", "~3.00x"),
-        ("cut off", "extrapolated", ">3.00x"),
-        ("measured", "cut off", "<3.00x"),
-        ("cut off", "cut off", "-"),
+        (row("measured", 2), row("measured", 6), "3.0x faster"),
+        (row("measured", 6), row("measured", 2), "3.0x slower"),
+        (row("measured", 2), row("extrapolated", 6), "~3.0x faster"),
+        (row("estimated", 2), row("measured", 6), "~3.0x faster"),
+        (row("extrapolated", 2), row("cut off", 6), ">3.0x faster"),
+        (row("cut off", 6), row("measured", 2), ">3.0x slower"),
+        (row("cut off", 2), row("measured", 6), "None"),
+        (row("measured", 6), row("cut off", 2), "None"),
+        (row("cut off", 2), row("cut off", 6), "None"),
+        (row("measured", 2), row("not measured"), "None"),
+        (row("measured", 1, 1, 2.1), row("measured", 2, 2), "2.0x faster?"),  # their runs overlap
+        (row("measured", 1, 1), row("measured", 1.1, 1.1), "1.1x faster?"),  # steady, but within the machine's noise
+        (row("measured", 1, 1), row("measured", 1.3, 1.3), "1.3x faster"),
+        (row("measured", 1.3), row("measured", 1), "1.3x slower?"),  # one run shows no spread
     ],
 )
-def test_ratios_carry_the_marks_of_their_parts(over, under, text):
-    assert figures.ratio(row(over, 6), row(under, 2)) == text
+def test_ratios_carry_their_marks(ours, other, text):
+    assert str(figures.ratio(ours, other)) == text
 
 
-def test_the_page_opens_with_the_headline_and_shows_the_savings(made_up):
-    lines = writing.markdown(sections(made_up(), None)).splitlines()
-    assert "| plain.c | 8.00 s (1 run) | 4.00x |" in [line for line in lines if line.startswith("|")][2]
-    assert "| Work | `search` | 9.00x | 3.00x | 9.00x | 3.00x |" in lines
+def opening(report):
+    return pages.markdown(report).split("![")[0]
+
+
+def test_the_page_answers_before_it_lists(made_up):
+    text = opening(made_up())
+    assert "stores all 5 solutions in 2.00 s**, on 2 cores. That is 4.0 times faster than a plain C search" in text
+    assert "uses the `sweep` engine" in text and "**The flood fill** makes `search` 3.0 times faster" in text
+    assert "|" not in text and "loses" not in text and "no clear time" not in text
+    assert "It saves no clear time on the calendar" in opening(made_up(seconds=5.5))
+
+
+def test_a_loss_to_a_peer_is_told_beside_the_whole_command(made_up):
+    report = made_up()
+    peer = Measurement(section="peer", workload="calendar", method="swift", times=(4.0,))
+    report.measurements.extend([report.measurements[2].but(method=COMMAND, times=(12.0,)), peer])
+    assert "a warm call is faster in 2 of 2 comparisons. The whole command is slower in 1 of 1" in opening(report)
+    assert "start-up included, is slower than swift on Count (12.0 s against 4.00 s)." in opening(report)
+    assert "| swift: 4.00 s (1 run) | 2.0x faster | 3.0x slower |" in pages.markdown(report)
+    report.measurements[-1] = peer.but(times=(1.0,))
+    assert "a warm call is slower than swift on Count (2.00 s against 1.00 s)." in opening(report)
+
+
+def test_a_report_has_pages_wherever_it_stops():
+    whole = folder.published(quick=False)
+    rungs = next(at for at, row in enumerate(whole.measurements) if row.section == "ladder")
+    for rows in (*range(1, 6), *range(rungs - 1, rungs + 4), rungs + 15):
+        report = Report(whole.about, whole.measurements[:rows])
+        files = pages.page_files(report, compare_reports(report, whole))
+        bars = ElementTree.fromstring(files[folder.CHART]).findall("*[@height='16']")
+        assert len(bars) == sum(row.cores == "one" for row in report.measurements[rungs:])
+        assert (b"<svg" in files[folder.HTML]) == bool(bars) and b"None" not in files[folder.MARKDOWN]
+
+
+def test_a_report_in_which_nothing_could_be_measured_has_pages():
+    whole = folder.published(quick=False)
+    report = Report(whole.about, [row.skipped("no luck").but(times=()) for row in whole.measurements])
+    page = pages.page_files(report, compare_reports(report, whole))[folder.HTML].decode()
+    assert "not measured" in page and "no luck" in page and "x faster" not in page
 
 
 def test_text_is_escaped(made_up):
-    pages = sections(made_up(processor="<script>a&b|c"), None)
-    html = writing.html(pages)
-    assert "<script>" not in html and "&lt;script&gt;a&amp;b|c" in html and "<code>search</code>" in html
-    assert r"| Processor | \<script>a&b\|c |" in writing.markdown(pages)
+    report = made_up(processor="<script>a&b|c\n\n# ![d](e) __f__ &lt;")
+    files = pages.page_files(report, compare_reports(report, report))
+    html = files[folder.HTML].decode()
+    assert "<script>" not in html and "<img" not in html and "<code>search</code>" in html
+    assert html.count("&lt;script&gt;a&amp;b|c # ![d](e) __f__ &amp;lt;") == 3

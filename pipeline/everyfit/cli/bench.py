@@ -23,7 +23,8 @@ def bench(
     ] = None,
     peer_timeout: Annotated[float, Option(metavar="SECONDS", help="For each run of a peer.")] = 120,
     compare: Annotated[
-        Path | None, Option(metavar="DIR", help="Another report. Its node counts must be the same.")
+        Path | None,
+        Option(metavar="DIR", help="Another report, or `published` for everyfit's own. Node counts must be the same."),
     ] = None,
     no_measure: Annotated[bool, Option("--no-measure", help="Compare the report that is already in --out.")] = False,
     overwrite: Annotated[
@@ -42,5 +43,5 @@ def bench(
     if not no_measure:
         print(f"The whole report is in {result.path}.", file=sys.stderr)
     if result.differences:
-        print("Error: the reports' counts differ.", *result.differences, sep="\n  ", file=sys.stderr)
+        print("Error: the reports' counts do not match.", *result.differences, sep="\n  ", file=sys.stderr)
         raise Exit(1)

@@ -1,23 +1,38 @@
 """`everyfit.bench`."""
 
-from collections.abc import Iterable, Mapping
+import datetime
+import logging
+import platform
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from everyfit import machine
 from everyfit.arguments import checked
 from everyfit.errors import InputError, option
 from everyfit.inputs.library import PathLike
 from everyfit.store.parquet import read_parquet
-from everyfit.timing import folder, sections, writing
+from everyfit.timing import figures, folder, pages
 from everyfit.timing.comparing import check_size, compare_reports
-from everyfit.timing.headline import peer_workloads
-from everyfit.timing.peers import parse_peers
-from everyfit.timing.running import run_bench
-from everyfit.timing.workloads import DEFAULT, QUICK
+from everyfit.timing.jobs import TimedJobs
+from everyfit.timing.ladder import climb
+from everyfit.timing.peers import Peer, parse_peers
+from everyfit.timing.programs import Programs
+from everyfit.timing.records import FORMAT_VERSION, About, DisagreementError, Measurement, Report
+from everyfit.timing.workloads import LOAD, SEARCH, ladders, workloads
 
 if TYPE_CHECKING:
     import pandas as pd
+
+log = logging.getLogger("everyfit")
+PUBLISHED = "published"
+JOB_REPEATS = {False: {3: 5.0, 7: 1.0}, True: {3: 0.3}}  # by `quick`
+RUNG_REPEATS = {False: {2: 3.0, 5: 0.2}, True: {3: 0.03}}
 
 
 @dataclass(frozen=True)
@@ -26,7 +41,7 @@ class Bench:
 
     path: Path
     differences: list[str]  # the counts that are not those of the report compared with
-    summary: str = field(repr=False)  # the headline and the comparison, as Markdown
+    summary: str = field(repr=False)  # the findings and the comparison, as Markdown
 
     @property
     def measurements(self) -> "pd.DataFrame":
@@ -48,8 +63,8 @@ def bench(
 ) -> Bench:
     """Time the methods, and write the report to the folder `out`. Raises if they disagree.
 
-    A `peer` is "NAME=COMMAND" or "NAME:WORKLOAD=COMMAND". `compare` is the folder of another report; with
-    `no_measure` it is compared with the report already in `out`, and nothing is written.
+    A `peer` is "NAME=COMMAND" or "NAME:WORKLOAD=COMMAND". `compare` is the folder of another report, or "published";
+    with `no_measure` it is compared with the report already in `out`, and nothing is written.
     """
     if not str(out).strip():
         raise InputError(f"Give the folder for the report with {option('out', 'DIR')}.")
@@ -58,20 +73,61 @@ def bench(
             f"{option('no_measure')} goes with {option('compare', 'DIR')}, "
             f"and not with {option('peer')} or {option('overwrite')}."
         )
-    path, size = Path(out).expanduser(), QUICK if quick else DEFAULT
-    other = None if compare is None else folder.load(Path(compare).expanduser())
-    if no_measure:
-        report = folder.load(path)
-    else:
-        if other:
-            check_size(size.quick, other)
-        peers = parse_peers(peer or (), peer_workloads(size), peer_timeout)
-        folder.claim(path, overwrite)
-        report = run_bench(size, peers, progress)
+    path = Path(out).expanduser()
+    report = folder.load(path) if no_measure else None
+    quick = report.about.quick if report else bool(quick)
+    other = None if compare is None else _other(Path(compare).expanduser(), quick)
+    if not report:
+        names = [work.name for work in workloads(quick) if work.how not in (SEARCH, LOAD)]
+        peers = parse_peers(peer or (), names, peer_timeout)
+        report = _keep(run_bench(quick, peers, progress), path, overwrite, other)
     comparison = compare_reports(report, other) if other else None
-    shown = [sections.compared(comparison)] if comparison else []
-    if not no_measure:
-        pages = sections.sections(report, comparison)
-        folder.save(path, report, writing.markdown(pages), writing.html(pages))
-        shown.insert(0, sections.opening(report))
-    return Bench(path, comparison.differences if comparison else [], writing.markdown(shown))
+    return Bench(path, comparison.differences if comparison else [], pages.markdown(report, comparison, "terminal"))
+
+
+def _keep(reports: Iterator[Report], path: Path, overwrite: bool, other: Report | None) -> Report:
+    """Save each as it comes, since the process may end without warning. The pages take longer, so they may wait."""
+    earlier, due = folder.claim(path, overwrite), 0.0
+    try:
+        for at, report in enumerate(reports):
+            files = folder.data_files(report)
+            if report.about.finished or report.about.seconds >= due:
+                files |= pages.page_files(report, compare_reports(report, other) if other else None)
+                due = report.about.seconds + 1
+            folder.write(path, files, afresh=not at)
+    except DisagreementError:
+        folder.write(path, earlier, afresh=True)
+        raise
+    return report
+
+
+def _other(path: Path, quick: bool) -> Report:
+    if str(path).strip().lower() == PUBLISHED:
+        if folder.format_of(path) is None:
+            return folder.published(quick)
+        log.warning("The folder %s holds a report, so that is compared with, not the one that everyfit ships.", path)
+    check_size(quick, other := folder.load(path))
+    return other
+
+
+def run_bench(quick: bool, peers: Sequence[Peer], progress: bool) -> Iterator[Report]:
+    """The report after each measurement, and last the finished one. A moving bar would take time from them."""
+    start, rows, today = time.perf_counter(), list[Measurement](), datetime.date.today().isoformat()
+    place = machine.processor(), machine.cores(), platform.system()
+
+    def so_far(finished: bool) -> Report:
+        others = {name: sys.modules[name].__version__ for name in ("pandas", "xcover") if sys.modules.get(name)}
+        versions, seconds = machine.versions() | others | programs.versions, time.perf_counter() - start
+        return Report(About(FORMAT_VERSION, quick, today, seconds, *place, versions, finished), rows.copy())
+
+    with tempfile.TemporaryDirectory(prefix="everyfit-bench-") as scratch:
+        programs = Programs(Path(scratch))
+        rungs = (row for ladder in ladders(quick) for row in climb(ladder, RUNG_REPEATS[quick]))
+        for row in chain(TimedJobs(quick, programs, peers, JOB_REPEATS[quick]).rows(), rungs):
+            rows.append(row)
+            yield so_far(False)
+            if not row.times:
+                log.warning("%s is not measured: %s.", row.key, row.note)
+            elif progress:
+                print(f"[{time.perf_counter() - start:3.0f} s] {row.key}: {figures.time_of(row)}", file=sys.stderr)
+    yield so_far(True)

@@ -1,6 +1,8 @@
 """A report's folder: checking that it is free, writing it, and reading it back."""
 
+import io
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
@@ -9,17 +11,20 @@ import pyarrow.parquet as pq
 
 from everyfit.errors import InputError, option
 from everyfit.store.disk import explaining_failures, names_in
-from everyfit.store.parquet import open_file, read_parquet
+from everyfit.store.parquet import read_parquet
 from everyfit.timing.records import FORMAT_VERSION, About, Measurement, Report
 
-ABOUT, TABLE, MARKDOWN, HTML = FILES = ("bench.json", "measurements.parquet", "report.md", "report.html")
+FILES = ("bench.json", "measurements.parquet", "ladder.svg", "report.md", "report.html")
+ABOUT, TABLE, CHART, MARKDOWN, HTML = FILES
+DRAFT = "bench.tmp"  # each file is written here first, so that a kill leaves none half done
+PUBLISHED = Path(__file__).with_name("published")
 SCHEMA = pa.schema(
     dict.fromkeys(("key", "section", "workload", "method", "goal"), pa.string())
     | {"prune": pa.bool_(), "cores": pa.string(), "basis": pa.string()}
     | {"seconds": pa.float64(), "times": pa.list_(pa.float64())}
     | {"nodes": pa.int64(), "whole_nodes": pa.float64(), "solutions": pa.string()}
     | dict.fromkeys(("peak_bytes", "disk_bytes"), pa.int64())
-    | dict.fromkeys(("title", "beside", "note"), pa.string())
+    | dict.fromkeys(("title", "beside", "note", "auto"), pa.string())
 )
 
 
@@ -27,7 +32,7 @@ class _Marker(msgspec.Struct):
     bench_format: int
 
 
-def _format(folder: Path) -> int | None:
+def format_of(folder: Path) -> int | None:
     """None if the folder holds no report."""
     try:
         return msgspec.json.decode((folder / ABOUT).read_bytes(), type=_Marker).bench_format
@@ -35,42 +40,48 @@ def _format(folder: Path) -> int | None:
         return None
 
 
-def claim(folder: Path, overwrite: bool) -> None:
-    """Raise now, rather than after minutes of measuring, if the report may not or cannot go here."""
+def claim(folder: Path, overwrite: bool) -> dict[str, bytes]:
+    """The files that a new report would replace. It raises now, not after measuring, if that cannot go here."""
     with explaining_failures(folder):
         if folder.exists() and not folder.is_dir():
             raise InputError(f"{folder} is a file. {option('out')} needs a new or empty folder.")
-        ours = FILES if _format(folder) is not None else ()
+        ours = FILES if format_of(folder) is not None else ()
         for name in names_in(folder):
-            if not (name in ours and (folder / name).is_file()):
-                raise InputError(
-                    f"{folder} holds files that are no part of a timing report, such as {name}. "
-                    "Choose a new or empty folder."
-                )
+            if not (name in (*ours, DRAFT) and (folder / name).is_file()):
+                raise InputError(f"{folder} holds {name}, which is no part of a timing report. Choose an empty folder.")
         if ours and not overwrite:
-            raise InputError(
-                f"{folder} holds a timing report. Replace it with {option('overwrite', True)}, "
-                "or choose another folder."
-            )
+            raise InputError(f"{folder} holds a timing report. Choose another, or give {option('overwrite', True)}.")
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
+        return {name: (folder / name).read_bytes() for name in ours if (folder / name).exists()}
 
 
-def save(folder: Path, report: Report, markdown: str, html: str) -> None:
-    rows = [msgspec.structs.asdict(row) | {"key": row.key, "seconds": row.seconds} for row in report.measurements]
+def write(folder: Path, files: Mapping[str, bytes], afresh: bool = False) -> None:
+    """In this order, a write that is cut short leaves a folder that is ours, and no mix of two reports."""
     with explaining_failures(folder):
-        # In this order, a write that is cut short leaves a folder that is ours, and no mix of two reports.
-        for name in TABLE, MARKDOWN, HTML:
+        for name in reversed(FILES) if afresh else ():
             (folder / name).unlink(missing_ok=True)
-        (folder / ABOUT).write_bytes(msgspec.json.format(msgspec.json.encode(report.about)) + b"\n")
-        with open_file(folder / TABLE, "wb") as file:
-            pq.write_table(pa.Table.from_pylist(rows, SCHEMA), file)
-        (folder / MARKDOWN).write_bytes(markdown.encode())
-        (folder / HTML).write_bytes(html.encode())
+        for name in filter(files.__contains__, FILES):
+            (folder / DRAFT).write_bytes(files[name])
+            (folder / DRAFT).replace(folder / name)
+
+
+def data_files(report: Report) -> dict[str, bytes]:
+    rows = [msgspec.structs.asdict(row) | {"key": row.key, "seconds": row.seconds} for row in report.measurements]
+    pq.write_table(pa.Table.from_pylist(rows, SCHEMA), table := io.BytesIO())
+    return {ABOUT: msgspec.json.format(msgspec.json.encode(report.about)) + b"\n", TABLE: table.getvalue()}
+
+
+def published_file(quick: bool) -> Path:
+    return PUBLISHED / ("quick.json" if quick else "full.json")
+
+
+def published(quick: bool) -> Report:
+    return msgspec.json.decode(published_file(quick).read_bytes(), type=Report)
 
 
 def load(folder: Path) -> Report:
-    if (version := _format(folder)) is None:
+    if (version := format_of(folder)) is None:
         raise InputError(f"{folder} holds no timing report. `everyfit bench --out DIR` writes one.")
     if version != FORMAT_VERSION:
         raise InputError(f"The report in {folder} has format {version}, and this everyfit reads {FORMAT_VERSION}.")

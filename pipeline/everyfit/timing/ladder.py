@@ -1,67 +1,117 @@
-"""The ladder: each method in turn on the same work."""
+"""The ladder: each method in turn on the same work, of which the slow ones do a sample."""
 
-from collections.abc import Iterator, Mapping
-from functools import partial
+import random
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from functools import cached_property, partial
 from itertools import product
-from typing import Literal, NamedTuple
 
+from everyfit.budget import Meter, StoppedError
+from everyfit.engines.sampling import sample
+from everyfit.engines.tree import SLICE
+from everyfit.inputs.jobs import load_job
 from everyfit.model.job import Job
+from everyfit.queries.listing import Listing
 from everyfit.queries.solver import Solver
-from everyfit.runner.counting import count_job
-from everyfit.runner.settings import Settings
-from everyfit.timing.measuring import Repeats, Trial, in_process, measure, timed
+from everyfit.runner.pool import Threads
+from everyfit.timing.measuring import MEMORY, Repeats, Trial, counted, measure
 from everyfit.timing.records import Measurement, agree
-from everyfit.timing.samples import MEMORY, TimedTargets, draw
+from everyfit.timing.workloads import Ladder, puzzle_named
 
-GOALS: tuple[Literal["first", "all"], ...] = ("first", "all")
-
-
-class Slow(NamedTuple):
-    """How much of the work a slow engine does. It has the same targets with and without pruning."""
-
-    targets: int
-    plain_budget: int | None = None  # nodes for each target
-    pruned_budget: int | None = None
+TREE_WIDTH = 500  # paths kept at each level, to estimate a search that was cut off
+Searched = list[tuple[int | None, int]]  # each target's solutions (None if it was cut off) and nodes
 
 
-class Ladder(NamedTuple):
-    name: str
-    title: str
-    job: Job
-    engines: tuple[str, ...]  # the last does the whole work, and the others are checked against it
-    slow: Mapping[tuple[str, str], Slow] = {}  # by engine and goal
-
-
-def climb(ladder: Ladder, repeats: Repeats) -> Iterator[Measurement]:
-    reference = Solver(ladder.job.but(engine=ladder.engines[-1]), MEMORY)
-    size = reference.targets.size
-    for goal in GOALS:
-        answers = {}
-        for engine, prune, cores in product(ladder.engines, (False, True), ("one", "all")):
-            if engine == "fewest" and not prune:
-                continue  # it has no flood fill
-            job = ladder.job.but(engine=engine, prune=prune, limit=1 if goal == "first" else None)
-            row = Measurement(section="ladder", workload=ladder.name, title=ladder.title, method=engine)
-            row, slow = row.but(goal=goal, prune=prune, cores=cores), ladder.slow.get((engine, goal))
-            if size == 1 and cores == "all" and (slow or goal == "first"):
+def climb(ladder: Ladder, repeats: Repeats, cores: Sequence[str] = ("one", "all")) -> Iterator[Measurement]:
+    whole = load_job(puzzle_named(ladder.puzzle), ladder.options)[0]
+    if boards := whole.options.random:  # drawn beforehand, since that takes the sweep's index, whatever the engine
+        codes = Solver(whole, MEMORY).targets.batch(0, boards, Meter()).codes
+        whole = load_job(ladder.puzzle, {"boards": [whole.puzzle.labels(code)["board"] for code in codes]})[0]
+    reference = Solver(whole.but(engine=ladder.rungs[-1]), MEMORY)
+    size, key = reference.targets.size, random.Random(1).random  # the one stream that Python keeps across versions
+    shuffled = sorted(range(size), key=lambda _: key())
+    for goal, limit in ("first", 1), ("all", None):
+        answers, auto = {}, Solver(whole.but(limit=limit), MEMORY).counter.name
+        for rung, on in product(ladder.rungs, cores):
+            engine, *no_prune = rung.split()
+            job, slow = whole.but(engine=engine, prune=not no_prune, limit=limit), ladder.slow.get(f"{engine} {goal}")
+            if size == 1 and on == "all" and (slow or limit):
                 continue  # one search is not split when it may stop early
+            row = Measurement(section="ladder", workload=ladder.name, title=ladder.title, method=engine, auto=auto)
+            row = row.but(goal=goal, prune=not no_prune, cores=on)
             if slow:
-                budget = slow.pruned_budget if prune else slow.plain_budget
-                yield TimedTargets(job, draw(size, slow.targets), budget).measure(row, reference, repeats)
+                slices = slow.plain if no_prune else slow.pruned
+                budget = slices and slices * SLICE - SLICE // 2  # budgets are looked at after each slice
+                yield TimedTargets(job, sorted(shuffled[: slow.targets]), budget).measure(row, reference, repeats)
                 continue
-            row = measure(row, in_process(partial(_whole, job, 1 if cores == "one" else -1)), repeats)
+            row = measure(row, partial(counted, job, on), repeats)
             answers[row.key] = row.solutions
             agree(ladder.name, answers)
             yield row.but(whole_nodes=row.nodes and float(row.nodes))
 
 
-def _whole(job: Job, jobs: int) -> Trial:
-    nodes = []
+class TimedTargets:
+    """A method on some of a job's targets, each within a budget of nodes, scaled up to all."""
 
-    def count() -> int:
-        counted = count_job(Solver(job, MEMORY), Settings(jobs=jobs))
-        nodes.append(counted.nodes)
-        return counted.solutions
+    def __init__(self, job: Job, positions: Sequence[int], budget: int | None = None) -> None:
+        self.job, self.positions, self.budget = job, positions, budget
+        self._solver, self._searched = Solver(job, MEMORY), Searched()
 
-    # On several cores the nodes depend on how the work is cut, and on which thread fills a table first.
-    return timed(count)._replace(nodes=nodes[0] if jobs == 1 else None)
+    def measure(self, row: Measurement, reference: Solver, repeats: Repeats) -> Measurement:
+        """`reference` lists all the solutions of the same targets by another method."""
+        row, limit = measure(row, partial(self._run, row.cores == "one"), repeats), self.job.options.limit
+        for position, (count, _) in zip(self.positions, self._searched, strict=True):
+            if count is not None:
+                batch = reference.targets.batch(position, position + 1, Meter())
+                listed = sum(len(rows.indices) for rows in Listing(reference, batch, None, Meter()))
+                answers = {row.key: count, reference.engine.name: min(listed, limit or listed)}
+                agree(f"target {batch.ids[0]} of {row.workload}", answers)
+        size, taken, notes = self._solver.targets.size, len(self.positions), []
+        if taken < size:
+            row, notes = row.but(basis="extrapolated"), [f"{taken:,} of {size:,} targets"]
+        if cut := sum(count is None for count, _ in self._searched):
+            row = row.but(basis="cut off" if limit else "estimated")
+            notes.append(f"{cut} cut off" if taken > 1 else "cut off")
+        return row.but(note=", ".join(notes), whole_nodes=self._nodes * size / taken if row.cores == "one" else None)
+
+    def _run(self, one_core: bool) -> Trial:
+        """Every core does the whole sample, so that a small one keeps any machine busy."""
+        start = time.perf_counter()
+        solver = Solver(self.job, MEMORY)
+        # The work that targets share must not be scaled up, and the first tree brings it about.
+        code = solver.targets.batch(0, 1, Meter()).codes[0]
+        solver.engine.search.as_sum(code)
+        solver.engine.search.listing_tree(code)
+        setup = time.perf_counter() - start
+        with closing(Threads(solver, 1 if one_core else -1)) as pool:
+            starts, ends, passes = zip(*pool.map(self._search, [self.positions] * pool.workers), strict=True)
+        self._searched = passes[0]
+        counts, nodes = zip(*self._searched, strict=True)
+        seconds = (max(ends) - min(starts)) * solver.targets.size / (len(self.positions) * len(passes))
+        if None in counts:
+            return Trial(setup + seconds * self._nodes / sum(nodes), None, sum(nodes) if one_core else None)
+        return Trial(setup + seconds, sum(counts), sum(nodes) if one_core else None)
+
+    def _search(self, solver: Solver, positions: Sequence[int]) -> tuple[float, float, Searched]:
+        start, searched = time.perf_counter(), Searched()
+        for position in positions:
+            meter = Meter(most=self.budget, cancelled=solver.budget.cancelled)
+            batch, count = solver.targets.batch(position, position + 1, meter), None
+            with suppress(StoppedError):
+                count = solver.engine.search.count_target(batch, meter)
+            searched.append((count, meter.nodes))
+        return start, time.perf_counter(), searched
+
+    @cached_property
+    def _nodes(self) -> float:
+        """Of the sample, had nothing been cut off. A tree's size says nothing of its first solution."""
+        search, whole = self._solver.engine.search, 0.0
+        for position, (count, nodes) in zip(self.positions, self._searched, strict=True):
+            trees = []
+            if count is None and not self.job.options.limit:
+                code = self._solver.targets.batch(position, position + 1, Meter()).codes[0]
+                shares = total.shares if (total := search.as_sum(code)) else []
+                trees = [search.tree(search.pose(code, some)) for _, some in shares] or [search.listing_tree(code)]
+            whole += max(nodes, sum(sample(tree, TREE_WIDTH).nodes for tree in trees))
+        return whole

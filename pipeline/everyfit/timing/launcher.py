@@ -1,4 +1,4 @@
-"""A script that runs a program and prints how it went: launcher.py TIMEOUT OUTPUT PROGRAM [ARGUMENT ...].
+"""A script that runs a program and prints how it went: launcher.py TIMEOUT INPUT OUTPUT PROGRAM [ARGUMENT ...].
 
 A child's peak memory starts at that of its parent, so the parent must be a process as small as this one.
 """
@@ -35,13 +35,11 @@ def peak_bytes() -> int | None:
     return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
-def launch(timeout: float, output: str, command: list[str]) -> dict[str, object]:
-    with open(output, "wb") as file:  # noqa: PTH123 (pathlib would make this process larger)
+def launch(timeout: float, given: str, output: str, command: list[str]) -> dict[str, object]:
+    with open(given, "rb") as source, open(output, "wb") as file:  # noqa: PTH123 (pathlib would add to its size)
         start = time.perf_counter()
         try:
-            child = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=file, stderr=file, start_new_session=True
-            )
+            child = subprocess.Popen(command, stdin=source, stdout=file, stderr=file, start_new_session=True)
         except OSError as error:
             return {"failure": f"could not be started ({error.strerror})"}
     # A wait with a timeout would poll, which blurs short times.
@@ -62,4 +60,4 @@ def launch(timeout: float, output: str, command: list[str]) -> dict[str, object]
 
 if __name__ == "__main__":
     with suppress(KeyboardInterrupt):
-        print(json.dumps(launch(float(sys.argv[1]), sys.argv[2], sys.argv[3:])))
+        print(json.dumps(launch(float(sys.argv[1]), sys.argv[2], sys.argv[3], sys.argv[4:])))

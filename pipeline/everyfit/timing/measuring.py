@@ -3,14 +3,20 @@
 import gc
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from numba.core.event import install_recorder
 
+from everyfit.model.job import Job
+from everyfit.queries.solver import Solver
+from everyfit.runner.counting import count_job
+from everyfit.runner.settings import Settings
 from everyfit.timing.records import Measurement, agree
 
 MOST_COLD_RUNS = 3
+MEMORY = Settings().memory_bytes
+Repeats = Mapping[int, float]  # go on to so many runs, as long as they have taken less than so many seconds
 
 
 class UnavailableError(Exception):
@@ -20,62 +26,44 @@ class UnavailableError(Exception):
 class Trial(NamedTuple):
     """One run."""
 
-    seconds: float
+    seconds: float | None = None  # None for the wall time of the call
     solutions: int | None = None
     nodes: int | None = None
+    auto: str | None = None
     peak_bytes: int | None = None
     disk_bytes: int | None = None
-    cold: bool = False  # it compiled or loaded code
+    cold: bool = False  # another process compiled
 
 
-class Repeats(NamedTuple):
-    least: int
-    most: int
-    patience: float  # seconds, after which the least number of runs will do
-
-
-def timed(work: Callable[[], int | None]) -> Trial:
-    """The wall time of a call that gives its number of solutions."""
-    start = time.perf_counter()
-    solutions = work()
-    return Trial(time.perf_counter() - start, solutions)
-
-
-def in_process(run: Callable[[], Trial]) -> Callable[[], Trial]:
-    """Mark the runs that import a module, or take the lock that numba holds to compile or read its cache."""
-
-    def watched() -> Trial:
-        gc.collect(1)
-        modules = len(sys.modules)
-        with install_recorder("numba:compiler_lock") as recorder:
-            trial = run()
-        return trial._replace(cold=bool(recorder.buffer) or len(sys.modules) > modules)
-
-    return watched
+def counted(job: Job, cores: str | None) -> Trial:
+    """On several cores the nodes depend on how the work is cut, and on which thread fills a table first."""
+    solver = Solver(job, MEMORY)
+    found = count_job(solver, Settings(jobs=1 if cores == "one" else -1))
+    auto = solver.counter.name if job.options.engine == "auto" else None
+    return Trial(None, found.solutions, found.nodes if cores == "one" else None, auto)
 
 
 def measure(row: Measurement, run: Callable[[], Trial], repeats: Repeats) -> Measurement:
     """The row with the figures of its warm runs, which must all give one answer."""
-    trials: list[Trial] = []
-    cold, spent = 0, 0.0
-    while len(trials) < repeats.least or (len(trials) < repeats.most and spent < repeats.patience):
-        start = time.perf_counter()
-        try:
-            trial = run()
-        except UnavailableError as error:
-            return row.skipped(str(error))
-        if not trial.cold:
+    trials, times, cold, spent = list[Trial](), list[float](), 0, 0.0
+    while not trials or any(len(trials) < runs and spent < seconds for runs, seconds in repeats.items()):
+        gc.collect(1)
+        modules = len(sys.modules)
+        with install_recorder("numba:compiler_lock") as compiling:  # numba holds it to read its cache too
+            start = time.perf_counter()
+            try:
+                trial = run()
+            except UnavailableError as error:
+                return row.skipped(str(error))
+            wall = time.perf_counter() - start
+        if not (trial.cold or compiling.buffer or len(sys.modules) > modules):
             trials.append(trial)
-            spent += time.perf_counter() - start
+            times.append(wall if trial.seconds is None else trial.seconds)
+            spent += wall
         elif (cold := cold + 1) > MOST_COLD_RUNS:
             return row.skipped("every run compiled, so the cache is not working")
-    agree(row.key, {f"run {at}": trial.solutions for at, trial in enumerate(trials, 1)})
-    agree(f"the nodes of {row.key}", {f"run {at}": trial.nodes for at, trial in enumerate(trials, 1)})
-    last = trials[-1]
-    return row.but(
-        times=tuple(trial.seconds for trial in trials),
-        solutions=None if last.solutions is None else str(last.solutions),
-        nodes=last.nodes,
-        peak_bytes=max(trial.peak_bytes or 0 for trial in trials) or None,
-        disk_bytes=last.disk_bytes,
-    )
+    agree(row.key, {f"run {at}": each.solutions for at, each in enumerate(trials, 1)})
+    agree(f"the nodes of {row.key}", {f"run {at}": each.nodes for at, each in enumerate(trials, 1)})
+    row = row.but(times=tuple(times), solutions=None if trial.solutions is None else str(trial.solutions))
+    peak = max(each.peak_bytes or 0 for each in trials) or None
+    return row.but(nodes=trial.nodes, auto=trial.auto or row.auto, peak_bytes=peak, disk_bytes=trial.disk_bytes)

@@ -1,6 +1,7 @@
 """Other people's solvers: any program that the user names, and xcover."""
 
 import logging
+import os
 import re
 import shlex
 import shutil
@@ -10,15 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from everyfit.errors import InputError, suggest
-from everyfit.inputs.jobs import load_job
-from everyfit.kinds.placements import Placements
-from everyfit.timing.measuring import Repeats, Trial, in_process, measure, timed
-from everyfit.timing.processes import run_program
-from everyfit.timing.records import Measurement
+from everyfit.inputs.library import read_document
+from everyfit.timing.measuring import Repeats, Trial, measure
+from everyfit.timing.programs import Programs
+from everyfit.timing.records import UNTIED, Measurement
+from everyfit.timing.workloads import puzzle_named
 
 log = logging.getLogger("everyfit")
 NAME = re.compile(r"\w[\w ./+-]{0,39}")
-UNTIED = "peer"  # the workload of a peer that names none
 
 
 class Peer(NamedTuple):
@@ -61,43 +61,29 @@ def parse_peers(
     return list(peers.values())
 
 
-def time_peer(peer: Peer, solutions: str | None, scratch: Path, repeats: Repeats) -> Measurement:
+def time_peer(peer: Peer, solutions: int | None, programs: Programs, repeats: Repeats) -> Measurement:
     """A peer's output has no known form, so all that can be said is whether our count is in it."""
-    numbers: set[str] = set()
+    numbers, puzzle = set[str](), puzzle_named(peer.workload)
 
     def run() -> Trial:
-        trial, printed = run_program(peer.command, scratch, peer.timeout)
+        trial, printed = programs.run(peer.command, peer.timeout, puzzle if puzzle.endswith(".dlx") else os.devnull)
         numbers.update(re.findall(r"\d+", printed), re.findall(r"\d+", printed.replace(",", "")))
         return trial
 
-    row = Measurement(section="peer", workload=peer.workload, method=peer.name, cores=None)
-    row = measure(row, run, repeats)
+    row = measure(Measurement(section="peer", workload=peer.workload, method=peer.name, cores=None), run, repeats)
     if not row.times or solutions is None:
         return row
-    return row.but(note=f"{'prints' if solutions in numbers else 'does not print'} the same count")
+    return row.but(note=f"{'prints' if str(solutions) in numbers else 'does not print'} the same count")
 
 
 def time_xcover(row: Measurement, repeats: Repeats) -> Measurement:
+    """On the DLX file of the workload's name, which is read beforehand."""
     try:
         with warnings.catch_warnings(action="ignore"):  # its first import compiles, and warns of casts
             from xcover import covers
     except ImportError:
         return row.skipped("xcover is not installed")
-    options, items = _pentomino_cover()
-
-    def count() -> int:
-        return sum(1 for _ in covers(options, primary=items, secondary=[]))
-
-    return measure(row, in_process(lambda: timed(count)), repeats)
-
-
-def _pentomino_cover() -> tuple[list[list[int | str]], list[int | str]]:
-    """6x10 as exact cover. Keeping the X to one quarter leaves one solution of each class, as is usual."""
-    placements = Placements(load_job("pentominoes-6x10", {})[0])
-    puzzle, (_, rows, cols) = placements.puzzle, placements.puzzle.board.box
-    options = []
-    for piece, cells in zip(placements.piece.tolist(), placements.cells.tolist(), strict=True):
-        name, (row, col) = puzzle.pieces[piece].name, divmod(cells[2], cols)  # the centre of an X
-        if name != "X" or (2 * row < rows and 2 * col < cols):
-            options.append([name, *cells])
-    return options, [*range(rows * cols), *(piece.name for piece in puzzle.pieces)]
+    problem = read_document(Path(puzzle_named(f"dlx/{Path(row.workload).name}")))
+    options, items = [line.split() for line in problem["options"]], (problem["items"], problem["secondary"])
+    coloured = any(":" in line for line in problem["options"])
+    return measure(row, lambda: Trial(solutions=sum(1 for _ in covers(options, *items, coloured))), repeats)

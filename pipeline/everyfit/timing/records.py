@@ -9,6 +9,8 @@ import msgspec
 from everyfit.errors import EveryfitError
 
 FORMAT_VERSION = 1
+OURS, COMMAND = "everyfit", "whole command"  # the methods of a workload, and of a warm count in a process of its own
+UNTIED = "peer"  # the workload of a peer that names none
 Basis = Literal["measured", "extrapolated", "estimated", "cut off", "not measured"]
 
 
@@ -24,7 +26,7 @@ def agree(work: str, answers: Mapping[str, object]) -> None:
         raise DisagreementError(f"The methods disagree on {work}: {listed}.")
 
 
-class Measurement(msgspec.Struct, frozen=True, kw_only=True):
+class Measurement(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One method on one piece of work. docs/bench.md describes the fields."""
 
     section: Literal["headline", "baseline", "peer", "compile", "ladder"]
@@ -34,6 +36,7 @@ class Measurement(msgspec.Struct, frozen=True, kw_only=True):
     prune: bool = True
     cores: Literal["one", "all"] | None = "one"
     title: str = ""
+    auto: str | None = None  # the engine that a normal run takes for this work
     beside: str | None = None
     basis: Basis = "measured"
     times: tuple[float, ...] = ()  # of each run, for the whole work
@@ -66,7 +69,7 @@ class Measurement(msgspec.Struct, frozen=True, kw_only=True):
         return msgspec.structs.replace(self, **fields)
 
 
-class About(msgspec.Struct, frozen=True, kw_only=True):
+class About(msgspec.Struct, frozen=True):
     bench_format: int
     quick: bool
     date: str
@@ -75,11 +78,9 @@ class About(msgspec.Struct, frozen=True, kw_only=True):
     cores: int
     system: str
     versions: dict[str, str]
+    finished: bool = True
 
 
 class Report(msgspec.Struct, frozen=True):
     about: About
     measurements: list[Measurement]
-
-    def section(self, name: str) -> list[Measurement]:
-        return [row for row in self.measurements if row.section == name]

@@ -1,0 +1,85 @@
+"""Timing whole processes: everyfit's own commands, the C baselines and peers."""
+
+import json
+import logging
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from everyfit.errors import EveryfitError
+from everyfit.store.records import read_record
+from everyfit.timing.measuring import Trial, UnavailableError
+
+log = logging.getLogger("everyfit")
+HERE = Path(__file__).parent
+OUTPUT_TAIL = 1 << 16  # a peer may print every solution
+COMMAND_TIMEOUT = 3600
+COMPILING = "Compiling kernels"  # how a command announces it
+FLAGS = (["-O3", "-march=native"], ["-O3"])  # some compilers for ARM refuse the first
+
+
+class Programs:
+    """Whatever they write goes to the scratch folder."""
+
+    def __init__(self, scratch: Path) -> None:
+        self.scratch, self.last_run, self.versions = scratch, scratch / "run", dict[str, str]()
+
+    def run(self, command: Sequence[str], timeout: float, given: str = os.devnull, **env: str) -> tuple[Trial, str]:
+        """The wall time and peak memory of a program that reads the `given` file, and the end of what it printed."""
+        output = self.scratch / "output.txt"
+        launch = [sys.executable, "-I", "-S", str(HERE / "launcher.py"), str(timeout), given, str(output), *command]
+        with subprocess.Popen(launch, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | env) as launcher:
+            assert launcher.stdout
+            result = json.loads(launcher.stdout.read() or '{"failure": "was interrupted"}')
+        with output.open("rb") as file:
+            file.seek(max(0, output.stat().st_size - OUTPUT_TAIL))
+            printed = file.read().decode(errors="replace")
+        if "failure" in result:
+            for line in printed.strip().splitlines()[-3:]:
+                log.warning("  | %s", line[:300])
+            raise UnavailableError(result["failure"])
+        return Trial(**result), printed
+
+    def everyfit(self, args: Sequence[str], **env: str) -> Trial:
+        """Unlike a peer, it must not fail. A `run` starts from nothing."""
+        if stores := args[0] == "run":
+            shutil.rmtree(self.last_run, ignore_errors=True)
+        command = [sys.executable, "-m", "everyfit", *args, *["--out", str(self.last_run)] * stores]
+        try:
+            trial, printed = self.run(command, COMMAND_TIMEOUT, **env)
+        except UnavailableError as error:
+            raise EveryfitError(f"`everyfit {' '.join(args)}` {error}.") from None
+        if stores:
+            record, files = read_record(self.last_run), filter(Path.is_file, self.last_run.rglob("*"))
+            size = sum(path.stat().st_size for path in files)
+            trial = trial._replace(solutions=record.solutions, auto=record.engine, disk_bytes=size)
+        elif args[0] == "count":
+            trial = trial._replace(solutions=int(re.findall(r"(?m)^(\d+)\s*$", printed)[-1]))
+        return trial._replace(cold=COMPILING in printed)
+
+    def baseline(self, name: str, args: Sequence[object], given: str = "") -> Trial:
+        """Each C program prints its solutions, and last the CPU seconds of its search."""
+        if not (program := self.scratch / f"{name}.exe").exists():
+            self._build(HERE / "c" / name, program)
+        done = subprocess.run([str(program), *map(str, args)], input=given, capture_output=True, text=True)
+        if done.returncode or not (found := re.search(r"(\d+) solutions\s+([\d.]+)\s*$", done.stdout)):
+            raise UnavailableError(f"exited with status {done.returncode} and no result")
+        return Trial(float(found[2]), int(found[1]))
+
+    def _build(self, source: Path, program: Path) -> None:
+        named = shlex.split(os.environ.get("CC", ""))
+        choices = [named] if named else [["cc"], ["gcc"], ["clang"]]
+        if not (compiler := next((words for words in choices if shutil.which(words[0])), None)):
+            raise UnavailableError("no C compiler was found")
+        for flags in FLAGS:
+            if not subprocess.run([*compiler, *flags, str(source), "-o", str(program)], capture_output=True).returncode:
+                banner = subprocess.run([*compiler, "--version"], capture_output=True, text=True).stdout
+                version = re.findall(r"\d+\.\d+\.\d+", banner)[:1]
+                self.versions["C compiler"] = " ".join([Path(compiler[0]).name, *version, *flags])
+                return
+        raise UnavailableError("the C compiler could not build it")
