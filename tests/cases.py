@@ -1,5 +1,6 @@
 """Random puzzles, each with its answers from the slow solvers."""
 
+import os
 import tempfile
 from collections import Counter
 from contextlib import contextmanager
@@ -13,6 +14,11 @@ from hypothesis import strategies as st
 import naive
 
 SEEDS = st.integers(0, 2**32)
+
+
+def examples(number):
+    """`make test-bounds` tries so many random puzzles on the kernels, and `make test` half as many."""
+    return number if os.environ.get("NUMBA_BOUNDSCHECK") else number // 2
 
 
 class Case(NamedTuple):

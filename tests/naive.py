@@ -5,6 +5,7 @@ the set of all the looks it can have at the origin, so pieces that cannot be tol
 """
 
 from collections import Counter
+from functools import cache
 from itertools import product
 
 
@@ -44,6 +45,11 @@ def tip(look):
 
 
 def motions(steps):
+    return _motions(tuple(steps))
+
+
+@cache
+def _motions(steps):
     """Every motion that the steps generate, each as a list of steps."""
     probe = frozenset({((1, 2, 3), "")})
     found, queue = {probe: []}, [probe]
@@ -66,6 +72,12 @@ def kind_of(look, flip=True, rotate=True, solid=False):
     return frozenset(home(move(look, motion)) for motion in motions(steps))
 
 
+@cache
+def starting_at(form, first):
+    look = shift(form, [a - b for a, b in zip(first, min(form)[0], strict=True)])
+    return look, {point for point, _ in look}
+
+
 def cover(ground, kinds, fits=lambda look: True, spare=None, optional=()):
     """All ways to cover the points of `ground`, but for any `optional` ones, with the kinds, a Counter.
 
@@ -77,8 +89,7 @@ def cover(ground, kinds, fits=lambda look: True, spare=None, optional=()):
     found = cover(ground - {first}, kinds, fits, spare, optional) if first in optional else []
     for kind in +kinds:
         for form in kind:
-            look = shift(form, [a - b for a, b in zip(first, min(form)[0], strict=True)])
-            points = {point for point, _ in look}
+            look, points = starting_at(form, first)
             if points <= ground and fits(look):
                 rests = cover(ground - points, kinds - Counter([kind]), fits, spare, optional)
                 found += [rest | {(kind, look)} for rest in rests]
@@ -109,19 +120,13 @@ def classes(solutions, painted, kinds, steps, spare=None):
     images = []
     for motion in motions(steps):
         by = [a - b for a, b in zip(corner(painted), corner(move(painted, motion)), strict=True)]
+        if shift(move(painted, motion), by) != painted:
+            continue
         kind_image = {kind: frozenset(home(move(form, motion)) for form in kind) for kind in kinds}
-        same_pieces = all(
-            Counter({kind_image[kind]: n for kind, n in each.items()}) == each for each in (kinds, Counter(spare))
-        )
-        if same_pieces and shift(move(painted, motion), by) == painted:
-            images.append((motion, by, kind_image))
-    return {
-        frozenset(
-            frozenset((kind_image[kind], shift(move(look, motion), by)) for kind, look in solution)
-            for motion, by, kind_image in images
-        )
-        for solution in solutions
-    }
+        if all(Counter({kind_image[kind]: n for kind, n in each.items()}) == each for each in (kinds, Counter(spare))):
+            lying = {each for solution in solutions for each in solution}
+            images.append({(kind, look): (kind_image[kind], shift(move(look, motion), by)) for kind, look in lying})
+    return {frozenset(frozenset(map(image.get, solution)) for image in images) for solution in solutions}
 
 
 def domino_tilings(rows, cols):

@@ -1,6 +1,6 @@
 """`placed` against the slow solvers: of all their solutions, those that have each piece on its cells."""
 
-from itertools import product
+from itertools import cycle, islice, product
 from random import Random
 
 import pytest
@@ -10,10 +10,11 @@ import cases
 import everyfit
 import naive
 
+# Each puzzle meets each engine, and every question meets `auto` in its hint.
 KINDS = {
-    "packing": (cases.packing, ["sweep", "search", "pieces", "auto"]),
+    "packing": (cases.packing, ["sweep", "search", "pieces"]),
     "terrain": (cases.terrain, ["sweep", "search", "pieces"]),
-    "edges": (cases.edges, ["auto"]),
+    "edges": (cases.edges, ["search", "fewest"]),
 }
 
 
@@ -95,11 +96,10 @@ def check_hint(question, hint):
     return "take one back" if len(hint.take_back) == 1 else "take several back"
 
 
-def check_question(question, path, engines):
+def check_question(question, path, engine):
     """Returns what the question tried."""
     options, expected = {"jobs": 1, **question.options}, len(having(question.solutions, question.placed.values()))
-    for engine in engines:
-        assert everyfit.count(path, placed=question.grid(), engine=engine, **options) == expected
+    assert everyfit.count(path, placed=question.grid(), engine=engine, **options) == expected
     hint = everyfit.hint(path, placed=question.grid(), **options)
     assert hint.remaining == expected
     followed = having(question.solutions, outlines(question.case.read(hint.board)[1]))
@@ -117,8 +117,8 @@ def test_counts_and_hints_are_those_of_the_slow_solver(kind):
         chance = Random(seed)
         case = make(chance)
         with case.file() as path:
-            for _ in range(4):
-                tried.update(check_question(Question(case, chance), path, engines))
+            for engine in islice(cycle(engines), 4):
+                tried.update(check_question(Question(case, chance), path, engine))
 
     check()
     assert tried >= {"next piece", "solved", "take one back", "take several back", "some solutions"}

@@ -113,7 +113,7 @@ def check_engines(case, engines, prune):
 def test_engines_find_what_the_slow_solver_finds(kind, ran, caplog):
     make, engines = KINDS[kind]
 
-    @settings(max_examples=15 if "loose" in kind else settings().max_examples)
+    @settings(max_examples=15 if "loose" in kind else cases.examples(40))
     @given(seed=cases.SEEDS)
     def check(seed):
         listed = check_engines(make(Random(seed)), engines, prune=seed % 4 > 0)

@@ -69,5 +69,12 @@ def test_a_large_board_of_tiles(write, tmp_path, side):
     chance.shuffle(tiles)
     path = write(f'kind = "edges"\nboard = "{side}x{side}"\nborder = 0\ntiles = {tiles}')
     assert everyfit.count(path) == 4
-    assert len(everyfit.run(path, out=tmp_path / "run").solutions()) == 4
-    assert everyfit.verify(tmp_path / "run") == []
+    run = everyfit.run(path, out=tmp_path / "run")
+    found, placements = run.solutions().filter(like="piece_").to_numpy().tolist(), run.placements
+    assert len(set(map(tuple, found))) == len(found) == 4
+    for ids in found:
+        sides = {row.cells[0]: row.marks for row in placements.iloc[ids].itertuples()}
+        assert sorted(sides) == list(range(side * side))
+        assert all(sides[cell][1] == sides[cell + 1][3] for cell in range(side * side - 1))
+        assert all(sides[cell][2] == sides[cell + side][0] for cell in range(side * side - side))
+    assert side > 7 or everyfit.verify(run.path) == []  # it would judge each of 262,144 placements

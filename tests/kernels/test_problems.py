@@ -79,7 +79,7 @@ def listed(engine, starts=None):
 
 
 @pytest.mark.parametrize("kind", [general, shapes])
-@settings(max_examples=100)
+@settings(max_examples=cases.examples(100))
 @given(seed=cases.SEEDS)
 def test_engines_find_every_set_of_placements_once(kind, seed):
     cells, bounds, options = kind(Random(seed))

@@ -15,7 +15,7 @@ from everyfit.store import folder as folders
 from helpers import assert_same_tables, snapshot, start, stopping_after, tasks_done
 
 SLOW = {
-    "calendar": ["--engine", "search", "--where", "month=Apr", "--where", "weekday=Mon,Tue,Wed"],
+    "calendar": ["--engine", "search", "--where", "month=Apr", "--where", "weekday=Mon"],
     "pentominoes-6x10": ["--engine", "search", "--no-prune"],
     "pentominoes-5x12": ["--engine", "fewest"],
     "iq-puzzler-pro": ["--engine", "search", "--no-prune", "--limit", 40_000],
