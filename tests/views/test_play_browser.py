@@ -5,6 +5,7 @@ import random
 import re
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 from urllib.parse import quote, urlencode
 
 import pytest
@@ -219,6 +220,21 @@ def test_the_memo_counts_what_could_never_be_listed(player):
     assert player.open(dominoes)[0] == "258,584,046,368 solutions"
     # The 91st Fibonacci number is past what a page can add up exactly.
     assert player.open(dominoes | {"board": "90x2"})[0] == f"At least {2**53 - 1:,} solutions"
+
+
+def test_ranges_and_optional_cells_on_a_board_that_is_worth_a_memo(player):
+    board = "?####?/######/######/?####?"
+    loose = {"kind": "packing", "board": board, "optional": "?", "pieces": "tetrominoes", "count": "0-2"}
+    assert player.open(loose)[0] == f"{everyfit.count(loose):,} solutions"
+
+
+def test_a_board_with_years_opens_on_the_nearest_that_it_has(player):
+    player.page.clock.set_fixed_time("2099-04-08T00:00:00Z")
+    player.page.goto(everyfit.play(Path(__file__).parents[1] / "data/cases/year.toml", next(player.paths)).as_uri())
+    date = player.page.input_value("#date")
+    assert date.endswith("-04-08") and {"8", "Apr", date[:4]} <= set(player.open_cells())
+    player.page.fill("#date", f"{int(date[:4]) + 1}-04-08")
+    assert player.page.inner_text("#message") == f"The board has no cell for the year {int(date[:4]) + 1}."
 
 
 def test_a_hint_does_not_wait_for_an_endless_count(player):

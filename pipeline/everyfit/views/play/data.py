@@ -14,11 +14,11 @@ from everyfit.kinds.packing.puzzle import Packing
 from everyfit.kinds.placements import Placements
 from everyfit.kinds.terrain.look import ground_colours
 from everyfit.kinds.terrain.puzzle import Terrain
-from everyfit.looks.colours import piece_colours
+from everyfit.looks.colours import PALETTE
 from everyfit.looks.layout import PictureLayout, middle
 from everyfit.looks.painter import Painter
 from everyfit.looks.text import clean
-from everyfit.model.solution import Arrangement, Placed
+from everyfit.model.solution import Placed
 
 
 def examples(compiled: Placements) -> dict[tuple[int, Form], Placed]:
@@ -78,7 +78,6 @@ def _cells(painter: Painter[Any]) -> list[Document]:
 
 def _pieces(compiled: Placements) -> list[Document]:
     puzzle = compiled.puzzle
-    colours = piece_colours(Arrangement(puzzle, {}, 0, 0, {}))
     shapes = {piece: at for at, shape in enumerate(puzzle.shapes) for piece in shape.pieces}
     return [
         {
@@ -86,7 +85,7 @@ def _pieces(compiled: Placements) -> list[Document]:
             "item": compiled.problem.cells + shapes[at],
             "fewest": piece.fewest,
             "most": piece.count,
-            "colour": colours[piece.copies[0]] if piece.count else "none",
+            "colour": PALETTE[at % len(PALETTE)],
         }
         for at, piece in enumerate(puzzle.pieces)
     ]

@@ -39,7 +39,7 @@ export function drawChooser() {
   }
   enable("today", target.date !== today());
   byId("editor").hidden = state.brush === null;
-  write(byId("edit"), state.brush === null ? "Edit board" : "Done");
+  write(byId("edit"), state.brush === null ? "Edit" : "Done");
   byId("edit").setAttribute("aria-expanded", String(state.brush !== null));
   brushes.forEach((brush, at) => brush.setAttribute("aria-pressed", String(at === state.brush)));
 }

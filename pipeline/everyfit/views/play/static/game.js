@@ -10,7 +10,7 @@ import { firstTarget, Refusal } from "./targets.js";
 /** @import { Placement, Position, Target } from "./data" */
 
 const MOST_UNDOS = 200;
-const COUNT_EVERY_MS = 80;
+const COUNT_EVERY_MS = 200;
 const SEARCHING = "Looking for a solution…";
 const gaveUp = () => changed({ note: "The search gave up. Place a few more pieces and try again." });
 const paused = () => state.note === SEARCHING || changed({ note: SEARCHING });
@@ -118,7 +118,7 @@ export function hint() {
       if (!found?.length) return changed({ note: "" });
       const asked = held !== null && found.find((each) => each.item === puzzle.pieces[held].item);
       const hinted = asked ? madeBy(asked, held) : extended(position.placed, [found[0]])[position.placed.length];
-      setPieces([...position.placed, hinted], { hinted });
+      setPieces([...position.placed, hinted], { hinted, brush: null });
     },
   });
 }

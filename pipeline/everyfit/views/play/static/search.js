@@ -205,7 +205,8 @@ export class Search {
     const known = this.memo.get(key);
     if (known >= 0 && this.found + known <= this.wanted) return known;
 
-    frame.sheet = frame.sheet.condensed(live);
+    // Below a narrow branch a new sheet would not pay.
+    if (fewest > 3) frame.sheet = frame.sheet.condensed(live);
     frame.word = frame.bits = 0;
     frame.mayLeave = LOWER[frame.item] === 0 && room > frame.owed;
     this.before[2 * this.depth] = this.found;

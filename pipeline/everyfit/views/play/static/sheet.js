@@ -3,8 +3,8 @@
 import { placements, puzzle } from "./puzzle.js";
 
 /** A sheet of more than `SHORT` words is condensed once that makes it `SHRINK` times smaller. */
-const SHORT = 4;
-const SHRINK = 3;
+const SHORT = 2;
+const SHRINK = 2;
 
 /** The items of all placements, and where each one's begin. */
 export const ENTRIES = Int32Array.from(placements.flatMap((each) => [...each.cells, each.item]));

@@ -16,7 +16,10 @@ export const slots = [...puzzle.pieces.keys()]
     byId("tray").append(button);
     return { piece, button, picture, number, form: -1 };
   });
-byId("tray").style.setProperty("--across", String(slots.length > 6 ? Math.min(6, Math.ceil(slots.length / 2)) : 6));
+byId("tray").style.setProperty(
+  "--across",
+  String(Math.max(4, Math.min(6, slots.length > 6 ? Math.ceil(slots.length / 2) : slots.length))),
+);
 
 export function drawTray() {
   const placed = onBoard();
