@@ -108,8 +108,7 @@ class Player:
         return " ".join(label.split(",")[0] for label in labels if label.endswith(f"piece {piece}"))
 
 
-@pytest.fixture
-def player(browser, tmp_path):
+def new_tab(browser):
     troubles = []
     page = browser.new_page(
         offline=True, has_touch=True, viewport={"width": 390, "height": 720}, timezone_id="Pacific/Auckland"
@@ -117,6 +116,27 @@ def player(browser, tmp_path):
     page.on("console", lambda said: said.type in ("error", "warning") and troubles.append(said.text))
     page.on("pageerror", lambda error: troubles.append(str(error)))
     page.on("request", lambda request: request.is_navigation_request() or troubles.append(request.url))
+    return page, troubles
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    """Shared, since a new one takes longer than most tests."""
+    return new_tab(browser)
+
+
+@pytest.fixture
+def player(tab, tmp_path):
+    page, troubles = tab
+    troubles.clear()
+    yield Player(page, tmp_path)
+    assert troubles == []
+
+
+@pytest.fixture
+def traveller(browser, tmp_path):
+    """A player whose clock may be set."""
+    page, troubles = new_tab(browser)
     yield Player(page, tmp_path)
     page.close()
     assert troubles == []
@@ -228,13 +248,15 @@ def test_ranges_and_optional_cells_on_a_board_that_is_worth_a_memo(player):
     assert player.open(loose)[0] == f"{everyfit.count(loose):,} solutions"
 
 
-def test_a_board_with_years_opens_on_the_nearest_that_it_has(player):
-    player.page.clock.set_fixed_time("2099-04-08T00:00:00Z")
-    player.page.goto(everyfit.play(Path(__file__).parents[1] / "data/cases/year.toml", next(player.paths)).as_uri())
-    date = player.page.input_value("#date")
-    assert date.endswith("-04-08") and {"8", "Apr", date[:4]} <= set(player.open_cells())
-    player.page.fill("#date", f"{int(date[:4]) + 1}-04-08")
-    assert player.page.inner_text("#message") == f"The board has no cell for the year {int(date[:4]) + 1}."
+def test_a_board_with_years_opens_on_the_nearest_that_it_has(traveller):
+    traveller.page.clock.set_fixed_time("2099-04-08T00:00:00Z")
+    traveller.page.goto(
+        everyfit.play(Path(__file__).parents[1] / "data/cases/year.toml", next(traveller.paths)).as_uri()
+    )
+    date = traveller.page.input_value("#date")
+    assert date.endswith("-04-08") and {"8", "Apr", date[:4]} <= set(traveller.open_cells())
+    traveller.page.fill("#date", f"{int(date[:4]) + 1}-04-08")
+    assert traveller.page.inner_text("#message") == f"The board has no cell for the year {int(date[:4]) + 1}."
 
 
 def test_a_hint_does_not_wait_for_an_endless_count(player):
@@ -316,24 +338,28 @@ def test_by_keyboard_place_meet_a_dead_end_and_follow_hints(player):
     assert player.status()[0] == "Solved!"
 
 
-def test_it_opens_on_the_players_today_and_a_new_day_loses_no_pieces(player):
+def test_it_opens_on_the_players_today_and_a_new_day_loses_no_pieces(traveller):
     def wake(time):
-        player.page.clock.set_fixed_time(time)
-        player.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-        return player.open_cells()
+        traveller.page.clock.set_fixed_time(time)
+        traveller.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        return traveller.open_cells()
 
-    player.page.clock.set_fixed_time("2026-04-06T20:00:00Z")  # the next morning in Auckland
-    player.open("a-puzzle-a-day")
-    assert (player.open_cells(), player.page.url) == (["Apr", "7"], player.url)
+    traveller.page.clock.set_fixed_time("2026-04-06T20:00:00Z")  # the next morning in Auckland
+    traveller.open("a-puzzle-a-day")
+    assert (traveller.open_cells(), traveller.page.url) == (["Apr", "7"], traveller.url)
     assert wake("2026-04-07T20:00:00Z") == ["Apr", "8"]
-    player.tap("#hint")
-    assert wake("2026-04-08T20:00:00Z") == ["Apr", "8"] and "new day" in player.status()[1]
-    assert len(player.pieces()) == 1
-    player.tap("#today")
-    assert (player.open_cells(), player.pieces(), player.page.evaluate("location.hash")) == (["Apr", "9"], [], "")
-    player.page.fill("#date", "2028-03-01")
-    player.tap("#day-before")
-    assert player.open_cells() == ["Feb", "29"]
+    traveller.tap("#hint")
+    assert wake("2026-04-08T20:00:00Z") == ["Apr", "8"] and "new day" in traveller.status()[1]
+    assert len(traveller.pieces()) == 1
+    traveller.tap("#today")
+    assert (traveller.open_cells(), traveller.pieces(), traveller.page.evaluate("location.hash")) == (
+        ["Apr", "9"],
+        [],
+        "",
+    )
+    traveller.page.fill("#date", "2028-03-01")
+    traveller.tap("#day-before")
+    assert traveller.open_cells() == ["Feb", "29"]
 
 
 def test_a_terrain_board_is_drawn_painted_or_typed(player):
