@@ -36,7 +36,9 @@ def test_a_set_of_covers_agrees_with_the_slow_solver(write, problem, chance):
             found, expected = found.given([option]), [each for each in expected if option in each]
 
 
-@pytest.mark.parametrize("placed", [[2, 3], np.array([3, 2, 2]), {2, 3}, "2 3", "[2, 3]", "# mine\n2\n3\n", "2;3"])
+@pytest.mark.parametrize(
+    "placed", [[2, 3], np.array([3, 2, 2]), {2, 3}, "2 3", "[2, 3]", "# mine\n2\n3\n", "sep=;\n2.0;3"]
+)
 def test_ways_to_name_options(menu, placed):
     assert [each.options for each in everyfit.iter_solutions(menu, placed=placed)] == [[0, 2, 3]]
 
@@ -69,6 +71,7 @@ def test_options_that_clash_leave_no_solution(cli, menu):
         ([4], "option 4 has no primary item"),
         ([["soup"]], "is not the number of an option"),
         ([True], "is not the number of an option"),
+        ("0\n#N/A\n", "'#N/A' is not the number"),
         (3, "a list of the options' numbers"),
         ("0: sweet\n", "option 0 is 'soup wine:white', and not 'sweet'"),
     ],

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from numbers import Integral
 
-from everyfit.documents import fold
 from everyfit.errors import InputError, plural
 from everyfit.kinds.cover.puzzle import Cover
 from everyfit.model.job import GivenPiece, Job
 
 PRINTED = re.compile(r"([0-9]{1,18}): (.*)")
+WHOLE = re.compile(r"([0-9]{1,18})(\.0+)?(E\+00)?")  # as spreadsheets write it
+PASSED_OVER = re.compile(r"#( |$)|Solution for|\(no options\)|sep=")  # "#N/A" is no note
 
 
 def with_options(job: Job, numbers: Iterable[object]) -> Job:
@@ -34,9 +35,7 @@ def read_options(text: str, puzzle: Cover) -> list[int | str]:
             found.append(number := int(printed[1]))
             if number < len(puzzle.options) and printed[2].split() != puzzle.options[number].split():
                 raise InputError(f"option {number} is {puzzle.options[number]!r:.60}, and not {printed[2]!r:.60}.")
-        elif not fold(line).startswith(("#", "solution for", "(no options)")) and (
-            line != puzzle.name or line.isdecimal()
-        ):
+        elif not PASSED_OVER.match(line) and (line != puzzle.name or line.isdecimal()):
             words = re.findall(r"""[^\s,;\[\]"']+""", line)
-            found += [int(word) if re.fullmatch("[0-9]{1,18}", word) else word for word in words]
+            found += [int(whole[1]) if (whole := WHOLE.fullmatch(word)) else word for word in words]
     return found
