@@ -12,7 +12,8 @@ import everyfit
 from everyfit.store.records import OPENING, read_record
 from views import puzzles
 
-# The puzzle, as a built-in name or the text of a file, and the options of the run.
+DATA = Path(__file__).parents[1] / "data"
+# The puzzle, as a built-in name, a path or the text of a file, and the options of the run.
 RUNS = {
     "no-weekday": ("a-puzzle-a-day", {"no_flip": True}),
     "spanish": (puzzles.spanish(), {"where": {"mes": ["Feb", "Abr"], "semana": ["Lun", "Dom"]}, "limit": 3}),
@@ -34,7 +35,8 @@ RUNS = {
     "design": (puzzles.POOL, {}),
     "design-of-many": (puzzles.ROOMY_POOL, {}),
     "dated": ("calendar", {"dates": "2027-01-30..2027-02-02"}),
-    "named": ("bears", {"boards": Path(__file__).parents[2] / "data/bears-boards.csv"}),
+    "years": (DATA / "cases/year.toml", {"where": {"month": "Feb", "day": [28, 29]}, "limit": 1}),
+    "named": ("bears", {"boards": DATA.parents[1] / "data/bears-boards.csv"}),
     "long": ("pentominoes-3x20", {}),
 }
 # Finished runs, and how many tasks' receipts survive a kill, the opening's included.
@@ -64,7 +66,7 @@ def stored(request, tmp_path_factory):
             whole, kept = UNFINISHED[name]
             return interrupted(shutil.copytree(make(whole).path, folder / "run"), kept)
         puzzle, options = RUNS[name]
-        if "\n" in puzzle:
+        if "\n" in str(puzzle):
             (folder / f"{name}.toml").write_text(puzzle, encoding="utf-8")
             puzzle = folder / f"{name}.toml"
         return (everyfit.design if name.startswith("design") else everyfit.run)(puzzle, out=folder / "run", **options)

@@ -137,6 +137,14 @@ def test_a_run_of_some_dates_opens_on_the_first_and_knows_their_weekdays(visit):
     assert chosen(page) == ("2 Jan", "Not part of this run")
 
 
+def test_a_board_with_years_opens_on_its_next_date_and_finds_a_leap_year(visit):
+    visit.clock.set_system_time("2026-06-01T12:00")
+    page = visit("years")
+    assert chosen(page)[0] == "Sun 28 Feb 2027"
+    page.select_option("#across", "29")
+    assert (chosen(page)[0], page.input_value("#year")) == ("Tue 29 Feb 2028", "2028")
+
+
 def test_every_set_of_a_design_can_be_reached_and_searched(visit, stored):
     page, sets = visit("design-of-many"), stored("design-of-many").ranking.pieces.tolist()
     shown = []

@@ -5,18 +5,23 @@ import shutil
 import subprocess
 import sys
 from datetime import date
+from functools import partial
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+import cases
 import everyfit
 from everyfit.inputs.jobs import load_job
 from everyfit.model.job import GivenPiece, Options
 from everyfit.store.reading import Stored
 from everyfit.views.report import designs, pictures
+from everyfit.views.report.counts import read_counts
+from everyfit.views.report.distinct import SymmetricTargets
 from everyfit.views.report.facts import interval
 from everyfit.views.report.sections import Sections
 from everyfit.views.report.spread import bars
@@ -216,6 +221,19 @@ def test_the_distinct_number_is_the_solvers(write, tmp_path, puzzle, options):
     run = Stored(everyfit.run(puzzle, out=tmp_path / "run", **options).path)
     figures = dict(Sections(run).shown["figures"])
     assert figures["Distinct solutions"] == f"{everyfit.count(puzzle, distinct=True, **options):,}"
+
+
+@settings(max_examples=12)
+@given(seed=cases.SEEDS)
+def test_the_distinct_number_is_the_slow_solvers(tmp_path_factory, seed):
+    chance = Random(seed)
+    case = chance.choice([cases.packing, cases.terrain, cases.edges, partial(cases.loose, cases.packing)])(chance)
+    assume(any(solutions for solutions, _ in case.answers.values()))
+    run = Stored(everyfit.run(case.document, out=tmp_path_factory.mktemp("run"), **case.options).path)
+    symmetric = SymmetricTargets(run)
+    read_counts(run, symmetric.add)
+    found = symmetric.distinct(np.ones(len(run.placed))) if symmetric else run.record.solutions
+    assert found == sum(len(classes) for _, classes in case.answers.values())
 
 
 @pytest.mark.parametrize("name", ["calendar", "largest", "unfinished-census"])

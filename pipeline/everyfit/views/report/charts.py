@@ -92,7 +92,7 @@ def worker_times(timings: Timings) -> Any:
             left += seconds
     data = dict(zip(("y", "left", "right", "colour", "text"), map(list, zip(*bars, strict=True)), strict=True))
     rows = len(timings.workers)
-    chart = _figure(60 + 30 * rows, y_range=(rows - 0.5, -0.5), x_axis_label="seconds")
+    chart = _figure(60 + 30 * rows, y_range=(rows - 0.5, -0.5), x_axis_label="seconds", min_border_right=24)
     drawn = chart.hbar("y", 0.7, "right", "left", source=data, fill_color="colour", line_color="white")
     _hover(chart, [drawn])
     # Threads of one machine differ only at the end of their names.

@@ -14,7 +14,7 @@ def terms(job: Job) -> dict[str, str]:
     known = {
         "Only": job.choice(),
         **(_rules(puzzle) if isinstance(puzzle, BoardPuzzle) else {}),
-        "Placed": _names([piece.name for piece in options.placed], "Only solutions that keep {} in place count."),
+        "Placed": _names([piece.name for piece in options.placed], "{}. Only solutions that keep them count."),
         "Boards": _boards(options),
         "Weights": ", ".join(f"{letter} {weight:g}" for letter, weight in options.weights.items()),
         "Distinct": f"{images(puzzle)} count once." if options.distinct else "",

@@ -81,11 +81,12 @@ export class Calendar {
     return dates[layers.findIndex((found) => typeof found === "number" && (anyLayer || found === layer))] ?? null;
   }
 
-  /** Today, or else the first date that the run has. */
+  /** Today, or else the first date that was asked for, or the next that the run has. */
   opening() {
-    const { first, years } = this.dates;
-    const from = (first && readDate(first)) || (years.length && dateOf(Math.min(...years), 1, 1)) || today();
     if (this.locate(today())) return today();
-    return daysFrom(from, 28 * 366).find((date) => this.locate(date)) ?? null; // by then the weekdays repeat
+    const { first, years } = this.dates;
+    const starts = first ? [readDate(first)] : [today(), dateOf(Math.min(...years), 1, 1)];
+    const dates = starts.flatMap((start) => (start ? daysFrom(start, 28 * 366) : [])); // by then the weekdays repeat
+    return dates.find((date) => this.locate(date)) ?? null;
   }
 }

@@ -113,7 +113,7 @@ export function explore({ across, down, turned, sparse, noun, solution, layers, 
 
   /** @param {Place} next @param {Date | null} date the one that it stands for */
   function show(next, date) {
-    [place, year] = [next, date?.getUTCFullYear() ?? year];
+    [place, year] = [next, date?.getUTCFullYear() ?? dates?.layers[next.layer]?.year ?? year];
     const { layer, cell } = place;
     const [count, board] = [layers[layer].counts[cell], layers[layer].boards[cell]];
     const notes = date ? [`${inWords(date)}.`] : yearNote();
