@@ -102,7 +102,7 @@ def test_compare_shows_times_as_ratios(cli, earlier, tmp_path, measuring, made_u
     assert status == 0
     assert f"| {RUNG} | 500 ms (1 run) | 2.00 s (1 run) | 4.0x faster | equal |" in out
     assert "**The node counts are equal** to the other report's, all 5 that both have." in out
-    assert "everyfit is 4.0 times faster here than there" in out
+    assert "takes 0.25 times as long here** as there" in out
 
 
 def test_compare_names_different_counts(cli, earlier, tmp_path, measuring, made_up):

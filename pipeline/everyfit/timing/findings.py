@@ -108,13 +108,13 @@ def verdict(comparison: Comparison) -> Iterator[str]:
     else:
         yield f"**The node counts are equal** to the other report's, all {comparison.counted} that both have."
     if comparison.uncounted:
-        yield f"Only one of the two has the other {comparison.uncounted}."
-    ours = [ratio(row, other) for row, other in comparison.pairs if row.nodes is not None]  # everyfit on one core
+        yield f"Node counts that only one of the two has: {comparison.uncounted}."
+    ours = [ratio(other, row) for row, other in comparison.pairs if row.nodes is not None]  # everyfit on one core
     if len(values := [each.value for each in ours if each]) > 1:
         low, middle, high = statistics.quantiles(values, method="inclusive")
-        pace = Ratio(middle, "", not low < 1 < high and max(middle, 1 / middle) > NOISE_OF_ONE_RUN)
-        yield f"On one core, everyfit is {_said(pace)} here than there: the median of {len(values)} measurements."
-        yield f"Half of them lie between {Ratio(low, '')} and {Ratio(high, '')}."
+        noise = low < 1 < high or max(middle, 1 / middle) < NOISE_OF_ONE_RUN
+        yield f"**Work on one core takes {middle:.2f} times as long here** as there{', which could be noise' * noise}."
+        yield f"That is the median of {len(values)} measurements, of which half lie between {low:.2f} and {high:.2f}."
 
 
 def _time(row: Measurement) -> str:
