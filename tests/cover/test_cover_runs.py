@@ -161,3 +161,13 @@ def test_what_needs_a_board_is_refused(cli, write, tmp_path, monkeypatch, args, 
     monkeypatch.chdir(tmp_path)
     status, out, err = cli(args[0], write(MENU, "menu.dlx"), *args[1:])
     assert (status, out) == (2, "") and message in err
+
+
+def test_verify_catches_a_row_without_a_placed_option(write, tmp_path, monkeypatch):
+    run = everyfit.run(write(MENU, "menu.dlx"), tmp_path / "run", placed=[3])
+    table = pq.read_table(run.path / SOLUTIONS)
+    rows = table.to_pylist()
+    rows[0]["options"] = [0, 6]
+    pq.write_table(pa.Table.from_pylist(rows, table.schema), run.path / SOLUTIONS)
+    monkeypatch.setattr(Part, "fault", lambda *_: None)
+    assert "do not have piece 3 as it was placed" in "\n".join(everyfit.verify(run.path))

@@ -12,7 +12,6 @@ from everyfit.checks.repeats import RepeatFinder
 from everyfit.errors import EveryfitError, InputError, plural
 from everyfit.model.tables import Numbers, spread
 from everyfit.progress import measured
-from everyfit.rules.rule import Rule
 from everyfit.store.damage import part_faults, record_faults, strays
 from everyfit.store.parquet import UNREADABLE, open_parquet, read_parquet
 from everyfit.store.reading import Stored
@@ -82,7 +81,7 @@ class _Checker:
         self.targets = self.solutions = 0
         self.last_id = -1
         placed = run.job.options.placed
-        self.given = {each.name: run.rules.lying_as(each) for each in placed} if isinstance(run.rules, Rule) else {}
+        self.given = {each.name: run.rules.lying_as(each) for each in placed}
 
     def faults(self) -> Iterator[str]:
         record, options = self.run.record, self.run.job.options

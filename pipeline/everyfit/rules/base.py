@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pyarrow as pa
 
-from everyfit.model.job import Options
+from everyfit.model.job import GivenPiece, Options
 from everyfit.model.puzzle import Labels
 from everyfit.model.solution import Arrangement
 from everyfit.model.tables import Numbers
@@ -30,6 +30,10 @@ class BaseRule(ABC):
     @abstractmethod
     def in_columns(self, solution: Arrangement) -> list[int]:
         """Its ids, as one row of `pieces`."""
+
+    @abstractmethod
+    def lying_as(self, given: GivenPiece) -> Numbers:
+        """For each placement, and last for none, whether it is the given piece as that was placed."""
 
     def allow(self, labels: Labels, placements: Sequence[int]) -> bool:
         """Whether one row of `pieces` answers the target with these labels."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from everyfit.kinds.cover.puzzle import Cover
+from everyfit.model.job import GivenPiece
 from everyfit.model.solution import Arrangement
 from everyfit.model.tables import Numbers
 from everyfit.rules.base import BaseRule
@@ -35,6 +36,9 @@ class CoverRule(BaseRule):
 
     def in_columns(self, solution: Arrangement) -> list[int]:
         return sorted(placed.placement_id for placed in solution.pieces.values()) or [-1]
+
+    def lying_as(self, given: GivenPiece) -> Numbers:
+        return np.asarray(np.arange(self.size + 1) == given.piece)
 
     def broken(self, pieces: list[Numbers], painted: Numbers, target: Numbers) -> Iterator[tuple[str, Numbers]]:
         ids = np.stack(pieces, axis=1)
