@@ -137,7 +137,7 @@ def test_every_public_name_exists():
         (["--version"], {"numpy"}),
         (["solve", "calendar"], {"pandas", "pyarrow", "joblib"}),
         (["run", "a-puzzle-a-day", "--out", "run"], {"pandas", "dask", "distributed"}),
-        (["verify", "{run}"], {"numba", "everyfit_kernels", "everyfit.engines"}),
+        (["verify", "{run}"], {"numba", "everyfit_kernels", "everyfit.engines", "pandas"}),
     ],
 )
 def test_commands_import_only_what_they_need(tmp_path, args, unwanted):

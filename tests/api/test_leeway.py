@@ -12,7 +12,7 @@ from hypothesis import given, settings
 import cases
 import everyfit
 import naive
-from everyfit.checks.repeats import RepeatFinder
+from everyfit.checks.repeats import Fingerprints, repeated
 from everyfit.inputs.jobs import load_job
 from everyfit.queries.solver import Solver
 from everyfit.runner import estimating
@@ -171,10 +171,9 @@ def test_slips_are_named(packing, text, message):
 
 
 def test_a_repeat_is_found_whichever_column_is_null(packing, tmp_path):
-    finder = RepeatFinder(everyfit.run(packing(DOMINOES), out=tmp_path / "run")._stored.rules.shapes, distinct=False)
+    prints = Fingerprints(everyfit.run(packing(DOMINOES), out=tmp_path / "run")._stored.rules.shapes, distinct=False)
     columns, zeros = [np.array([-1, 0, -1, 0, 3]), np.array([-1, -1, 0, 1, -1])], np.zeros(5, np.int64)
-    finder.add(zeros, columns, np.zeros((1, 4), np.uint8), zeros)
-    assert len(finder.take()) == 1
+    assert len(repeated([prints.of(zeros, columns, np.zeros((1, 4), np.uint8), zeros)])) == 1
 
 
 @settings(max_examples=8)

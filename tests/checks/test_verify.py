@@ -107,3 +107,30 @@ def test_two_of_one_class_are_caught_in_a_distinct_run(tmp_path, tamper):
     faults = tamper(tmp_path / "a", SOLUTIONS, lambda _: every)
     assert len(kept) == 2
     assert "6 repeated solutions" in faults
+
+
+def test_faults_keep_the_order_of_the_parts(tmp_path, monkeypatch):
+    monkeypatch.setattr("everyfit.queries.plan.TASK_CELLS", 3000)
+    everyfit.run("bears", out=tmp_path, random=300, seed=1, solvable=True)
+    monkeypatch.setattr(Part, "fault", lambda *_: None)
+    for table in "targets", "solutions":
+        first, second, _ = sorted(tmp_path.glob(f"{table}.parquet/*"))
+        swapped = second.read_bytes(), first.read_bytes()
+        first.write_bytes(swapped[0])
+        second.write_bytes(swapped[1])
+    pq.write_table(pq.read_table(first)[:-1], first)
+    counts, order, total = everyfit.verify(tmp_path)
+    assert counts.startswith(f"{TARGETS}: the counts of 1 target disagree")
+    assert order == "targets.parquet/part-000001.parquet: a target is repeated or out of order."
+    assert total.startswith("The tables hold")
+
+
+def test_a_repeat_in_another_part_of_a_split_search_is_caught(tmp_path, tamper, monkeypatch):
+    monkeypatch.setattr("everyfit.queries.plan.TASK_CELLS", 30_000)
+    last = everyfit.run("soma", out=tmp_path, engine="search").solutions().tail(1)
+
+    def copy(rows):
+        pieces = rows.filter(like="piece_").columns
+        rows.loc[0, pieces] = last[pieces].iloc[0]
+
+    assert tamper(tmp_path, SOLUTIONS, copy).partition(": ")[2] == "1 repeated solution, first in target 0."

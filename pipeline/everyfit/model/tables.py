@@ -148,18 +148,29 @@ def placed(row: Mapping[str, Any]) -> Placed:
     return Placed(row["placement_id"], row["piece"], row["rotation"], row["flipped"], cells, marks)
 
 
+def values(column: Any) -> Numbers:
+    """As `to_numpy`, which imports pandas."""
+    if isinstance(column, pa.ChunkedArray):
+        column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    if column.null_count or not (pa.types.is_integer(column.type) or pa.types.is_boolean(column.type)):
+        return np.asarray(column.to_numpy(zero_copy_only=False))
+    return values(column.cast(pa.uint8())).view(np.bool_) if column.type == pa.bool_() else np.from_dlpack(column)
+
+
 def ids_in(column: Any) -> Numbers:
     """All the placements that a column of solutions names."""
-    ids = column.combine_chunks().flatten() if pa.types.is_list(column.type) else column.drop_null()
-    return np.asarray(ids.to_numpy())
+    return values(column.combine_chunks().flatten() if pa.types.is_list(column.type) else column.drop_null())
 
 
 def spread(column: Any) -> tuple[Numbers, Numbers]:
     """A column of solutions as [place in the list, row]: the ids, and whether there is one."""
-    if not pa.types.is_list(column.type):
-        return column.fill_null(0).to_numpy()[None].astype(np.int64), column.is_valid().to_numpy()[None]
-    lengths = np.diff(column.combine_chunks().offsets.to_numpy())
-    given = np.arange(max(1, int(lengths.max(initial=0)))) < lengths[:, None]
+    if pa.types.is_list(column.type):
+        lengths = np.diff(values(column.combine_chunks().offsets))
+        given = np.arange(max(1, int(lengths.max(initial=0)))) < lengths[:, None]
+    elif column.null_count:
+        given = values(column.is_valid())[:, None]
+    else:
+        return values(column)[None], np.ones((1, len(column)), np.bool_)
     ids = np.zeros(given.shape, np.int64)
     ids[given] = ids_in(column)
     return ids.T, given.T

@@ -39,7 +39,7 @@ class Rule(BaseRule):
             row[[self.index[point] for point, _ in look]] = True
         self.covers, self.masks = covers, as_words(covers)
         numbers = {piece.name: at for at, piece in enumerate(self.puzzle.pieces)}
-        self.owners = np.array([numbers.get(name, -1) for name in shapes.pieces] + [-1], np.int64)
+        self.owners = np.array([numbers.get(name, -1) for name in shapes.pieces], np.int64)
         self.optional = as_words(np.isin([puzzle.board.cells], list(puzzle.optional)))
 
     def symmetries(self) -> Iterator[tuple[list[int], Numbers]]:
@@ -68,19 +68,17 @@ class Rule(BaseRule):
 
     def broken(self, pieces: list[Numbers], painted: Numbers, target: Numbers) -> Iterator[tuple[str, Numbers]]:
         puzzle = self.puzzle
-        strangers, missing, overlaps = np.zeros((3, len(target)), np.bool_)
-        covered = np.zeros((len(target), self.masks.shape[1]), np.uint64)
+        strangers, missing = np.zeros((2, len(target)), np.bool_)
+        covered, twice = np.zeros((2, len(target), self.masks.shape[1]), np.uint64)
         for (_, piece), name, ids in zip(puzzle.columns, puzzle.solution_columns, pieces, strict=True):
-            strangers |= (self.owners[ids] != piece) & (ids >= 0)
+            strangers |= np.append(self.owners != piece, False).take(ids)
             if name not in puzzle.spare_columns:
                 missing |= ids < 0
-            masks = self.masks[ids]
-            overlaps |= (covered & masks).any(axis=1)
+            masks = self.masks.take(ids, axis=0)
+            twice |= covered & masks
             covered |= masks
         yield "put a piece in another piece's column", strangers
         yield "leave out a piece that must be used", missing
-        wanted = as_words(painted != 1)[target]
-        yield (
-            "do not cover their target's board exactly once",
-            overlaps | (covered | (wanted & self.optional) != wanted).any(axis=1),
-        )
+        wanted = as_words(painted != 1).take(target, axis=0)
+        wrong = twice | ((covered | (wanted & self.optional)) ^ wanted)
+        yield "do not cover their target's board exactly once", np.asarray(wrong.any(axis=1))

@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from everyfit.kinds.terrain.puzzle import Terrain
+from everyfit.model.tables import values
 from everyfit.store.parquet import UNREADABLE, open_parquet
 from everyfit.store.records import CLOSING, RUN_FILE, Receipt, Record, Tally, part_path, total
 
@@ -56,14 +57,14 @@ def _agreed(folder: Path, record: Record, receipt: Receipt) -> Receipt | None:
 
 def _are_asked_for(record: Record, targets: Any) -> bool:
     puzzle, options = record.stated_job.puzzle, record.stated_job.options
-    ids, counts, limit = targets["target_id"].to_numpy(), targets["solutions"].to_numpy(), options.limit or np.inf
+    ids, counts, limit = values(targets["target_id"]), values(targets["solutions"]), options.limit or np.inf
     chosen = isinstance(puzzle, Terrain) or np.isin(ids, puzzle.target_ids(options.where)).all()
-    return bool(chosen and (targets["exhausted"].to_numpy() == (counts != limit)).all())
+    return bool(chosen and (values(targets["exhausted"]) == (counts != limit)).all())
 
 
 def _tally(record: Record, targets: Any) -> Tally:
-    puzzle, counts = record.stated_job.puzzle, targets["solutions"].to_numpy()
-    solvable, cut = np.flatnonzero(counts), int((~targets["exhausted"].to_numpy()).sum())
+    puzzle, counts = record.stated_job.puzzle, values(targets["solutions"])
+    solvable, cut = np.flatnonzero(counts), int((~values(targets["exhausted"])).sum())
 
     def extreme(at: int) -> tuple[int, str]:
         return int(counts[at]), puzzle.title({name: targets[name][at].as_py() for name in puzzle.label_names})

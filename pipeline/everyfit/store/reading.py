@@ -17,7 +17,7 @@ from everyfit.kinds.terrain.boardfile import board_text
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.model import tables
 from everyfit.model.solution import Arrangement, Placed
-from everyfit.model.tables import Numbers
+from everyfit.model.tables import Numbers, array, values
 from everyfit.rules.base import BaseRule
 from everyfit.store.damage import read_receipts
 from everyfit.store.parquet import open_parquet
@@ -60,7 +60,9 @@ class Stored:
                             span = file.metadata.row_group(group).column(0).statistics if ids is not None else None
                             if span is None or holds(span.min, span.max):
                                 rows = file.read_row_group(group, columns)
-                                yield (rows if ids is None else rows.filter(np.isin(rows["target_id"].to_numpy(), ids)))
+                                if ids is not None:
+                                    rows = rows.filter(array(np.isin(values(rows["target_id"]), ids)))
+                                yield rows
                 except (OSError, pa.ArrowException):
                     raise self._damaged(part.path) from None
 
@@ -98,7 +100,7 @@ class Stored:
             )
             boards = [puzzle.parse_board(board_text(board)) for board in (given if many else [given])]
             found = [
-                rows["target_id"].to_numpy()[rows["board"].to_pandas().isin(boards)]
+                values(rows["target_id"])[rows["board"].to_pandas().isin(boards)]
                 for rows in self.batches("targets", columns=["target_id", "board"])
             ]
             chosen.append(np.concatenate([np.zeros(0, np.int64), *found]))
@@ -141,7 +143,7 @@ class Stored:
     def first_solutions(self, limit: int | None, ids: Numbers | None = None) -> Iterator[Arrangement]:
         """Up to `limit` solutions of each target."""
         for rows in self.batches("solutions", ids):
-            wanted = rows if limit is None else rows.filter(rows["solution_index"].to_numpy() < limit)
+            wanted = rows if limit is None else rows.filter(array(values(rows["solution_index"]) < limit))
             for batch in wanted.to_batches(4096):
                 yield from map(self.solution, batch.to_pylist())
 

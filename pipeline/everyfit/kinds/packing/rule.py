@@ -10,7 +10,7 @@ from everyfit.kinds.packing.groups import Group
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.model.job import Options
 from everyfit.model.puzzle import Dates, Labels
-from everyfit.model.tables import Numbers
+from everyfit.model.tables import Numbers, values
 from everyfit.rules.rule import Rule
 
 
@@ -27,7 +27,7 @@ class PackingRule(Rule):
         return all(labels[group.name] in (group.numbers or group.labels) for group in self.puzzle.groups)
 
     def are_asked_for(self, targets: Any, options: Options) -> bool:
-        ids, numbers, chosen = targets["target_id"].to_numpy(), np.zeros(len(targets), np.int64), True
+        ids, numbers, chosen = values(targets["target_id"]), np.zeros(len(targets), np.int64), True
         for group in self.puzzle.groups:
             positions = _positions(targets, group)
             numbers = numbers * len(group.labels) + positions

@@ -9,7 +9,7 @@ import numpy as np
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.model.job import Options
 from everyfit.model.puzzle import Labels
-from everyfit.model.tables import Numbers
+from everyfit.model.tables import Numbers, values
 from everyfit.rules.rule import Rule, as_words
 
 
@@ -20,11 +20,11 @@ class TerrainRule(Rule):
         return self.puzzle.parse_board(str(labels["board"])) == labels["board"]
 
     def are_asked_for(self, targets: Any, options: Options) -> bool:
-        ids = targets["target_id"].to_numpy()
+        ids = values(targets["target_id"])
         return not options.boards or targets["board"].to_pylist() == list(options.boards[ids[0] : ids[-1] + 1])
 
     def painted(self, targets: Any) -> Numbers:
-        boards = targets["board"].to_numpy().astype(f"S{len(self.index)}")
+        boards = np.array(targets["board"].to_pylist(), f"S{len(self.index)}")
         return np.asarray(boards.view(np.uint8).reshape(len(targets), len(self.index)))
 
     def broken(self, pieces: list[Numbers], painted: Numbers, target: Numbers) -> Iterator[tuple[str, Numbers]]:
@@ -41,12 +41,13 @@ class TerrainRule(Rule):
         return {mark: as_words(rows) for mark, rows in marked.items()}
 
     def _misplaced(self, pieces: list[Numbers], painted: Numbers, target: Numbers) -> Numbers:
-        wrong = np.zeros(len(target), np.bool_)
+        wrong = np.zeros((len(target), self.masks.shape[1]), np.uint64)
         for mark, letters in self.puzzle.marks.items():
-            masks, forbidden = self._marked[mark], as_words(~np.isin(painted, list(letters.encode())))[target]
+            allowed = np.isin(np.arange(256), list(letters.encode()))
+            forbidden = as_words(~allowed.take(painted)).take(target, axis=0)
             for ids in pieces:
-                wrong |= (masks[ids] & forbidden).any(axis=1)
-        return wrong
+                wrong |= self._marked[mark].take(ids, axis=0) & forbidden
+        return np.asarray(wrong.any(axis=1))
 
 
 RULE = TerrainRule
