@@ -135,8 +135,8 @@ def test_every_public_name_exists():
     [
         (["--help"], {"numpy"}),
         (["--version"], {"numpy"}),
-        (["solve", "calendar"], {"pandas", "pyarrow", "joblib"}),
-        (["run", "a-puzzle-a-day", "--out", "run"], {"pandas", "dask", "distributed"}),
+        (["solve", "calendar"], {"pandas", "pyarrow", "joblib", "everyfit.inputs.placed", "everyfit.views.argument"}),
+        (["run", "a-puzzle-a-day", "--out", "run"], {"pandas", "dask", "distributed", "everyfit.queries.design"}),
         (["verify", "{run}"], {"numba", "everyfit_kernels", "everyfit.engines", "pandas"}),
     ],
 )

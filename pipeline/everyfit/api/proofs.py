@@ -11,7 +11,6 @@ from everyfit.kinds.table import painter_for
 from everyfit.model.solution import Arrangement
 from everyfit.problems.proofs.prove import prove
 from everyfit.queries.solver import Solver
-from everyfit.views.argument import argument, argument_by_items, in_two_colours
 from everyfit.views.saving import check_ending, save
 
 log = logging.getLogger("everyfit")
@@ -26,6 +25,8 @@ def explain(solver: Solver, coloured: bool, svg: PathLike | None = None) -> None
     batch = targets.batch(0, 1, solver.budget.meter())
     if not len(batch.ids) or not (proof := prove(target := targets.pose(solver.request.problem, batch.codes[0]))):
         return
+    from everyfit.views.argument import argument, argument_by_items, in_two_colours
+
     if not isinstance(compiled, Placements):
         words = argument_by_items(proof, compiled.item_names())
         log.info("Proof that there is no solution:\n%s", textwrap.fill(words, LINE, break_on_hyphens=False))

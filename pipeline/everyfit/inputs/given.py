@@ -13,7 +13,6 @@ from everyfit.documents import read_text
 from everyfit.errors import InputError, option
 from everyfit.inputs.chosen import read_options, with_options
 from everyfit.inputs.library import PathLike
-from everyfit.inputs.placed import read_grid
 from everyfit.kinds.cover.puzzle import Cover
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.kinds.terrain.puzzle import Terrain
@@ -70,6 +69,8 @@ def _text(placed: PathLike) -> tuple[str, str]:
 def _with_text(job: Job, text: str, or_today: bool) -> Job:
     if isinstance(job.puzzle, Cover):
         return with_options(job, read_options(text, job.puzzle))
+    from everyfit.inputs.placed import read_grid
+
     return _with_pieces(*read_grid(text, job, or_today))
 
 

@@ -19,7 +19,6 @@ from everyfit.inputs.library import BURRTOOLS, Source, beside, load_puzzle, read
 from everyfit.inputs.when import When, narrow, parse_dates, parse_where, where_pairs
 from everyfit.kinds.packing.puzzle import Packing
 from everyfit.kinds.table import parse_puzzle
-from everyfit.kinds.terrain.boardfile import board_text, read_boards
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.model.board import on_board
 from everyfit.model.job import Job, Options
@@ -156,6 +155,8 @@ def _parse_options(puzzle: Puzzle, given: Document) -> Options:
 def _parse_boards(puzzle: Terrain, given: Any) -> tuple[str, ...]:
     if given is None:
         return ()
+    from everyfit.kinds.terrain.boardfile import board_text, read_boards
+
     if isinstance(given, str | os.PathLike):
         if not os.path.exists(Path(given).expanduser()):  # noqa: PTH110 (false for a name too long to be a file)
             raise InputError(

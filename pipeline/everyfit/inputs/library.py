@@ -9,7 +9,6 @@ from typing import Any, TypeAlias
 from everyfit.documents import Document, as_document, fold, read_toml, tidy_keys
 from everyfit.errors import InputError, option, suggest
 from everyfit.inputs.typed import plain_document
-from everyfit.kinds.cover.dlxfile import dlx_document
 from everyfit.kinds.edges.tilefile import read_tiles, tiles_document
 from everyfit.kinds.table import file_keys, parse_puzzle
 from everyfit.model.puzzle import Puzzle
@@ -48,6 +47,8 @@ def read_source(source: Source, folder: Path, problem: int | None) -> tuple[Path
 
 def read_document(path: Path) -> Document:
     if path.suffix.lower() == ".dlx":
+        from everyfit.kinds.cover.dlxfile import dlx_document
+
         return dlx_document(path)
     return tiles_document(path) if path.suffix.lower() in TILE_FILES else read_toml(path)
 

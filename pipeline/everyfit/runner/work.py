@@ -11,7 +11,6 @@ from everyfit.engines.engine import Span
 from everyfit.engines.sampling import sample
 from everyfit.errors import EveryfitError
 from everyfit.model.job import Job
-from everyfit.queries.design import Designer
 from everyfit.queries.plan import plan
 from everyfit.queries.solver import Solver
 from everyfit.store.disk import advice, room
@@ -102,6 +101,8 @@ class Design(Work):
     command = "design"
 
     def __init__(self, job: Job, memory: int, out: Path | None) -> None:
+        from everyfit.queries.design import Designer
+
         self.solver = solver = Designer(job, memory)
         self.engine, self.spans = solver.engine_name, [Span(start, stop) for start, stop in solver.families()]
 
