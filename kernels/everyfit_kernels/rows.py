@@ -50,7 +50,9 @@ def arrange(columns: Columns, paths: Ints, order: Ints, table: Ints, filled: Int
     pieces = len(table)
     for row in range(len(order)):
         path = paths[order[row]]
-        prefetch(paths, order[min(row + 16, len(order) - 1)], 0)
+        soon = order[min(row + 24, len(order) - 1)]
+        prefetch(paths, soon, 0)
+        prefetch(paths, soon, pieces - 1)
         if not columns.repeats:
             for index in range(pieces):
                 table[columns.first[path[index]], row] = path[index]

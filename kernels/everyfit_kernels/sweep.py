@@ -1,8 +1,13 @@
-"""The sweep's graph: every way to fill the board, whatever the pieces left and whatever the target.
+"""The sweep's graph: every way to fill the board, whatever the order of the pieces and whatever the target.
 
-A state here is the empty cells and the groups that still need an open cell. It leaves out the pieces, so
-far fewer states stand for the same work. Each state has a set of bits instead, one for each choice of
-pieces, which says whether exactly those can finish the board from there.
+A state here is the empty cells and the groups that still need an open cell. It leaves out the pieces, so far
+fewer states stand for the same work. A *level* is the states with the same lowest empty cell, and every move
+leads to a later level.
+
+`reach` goes through the levels forwards and lists the states. With each it notes the pieces that any way to it
+has left, and tries no others. `connect` goes backwards and gives each state a set of bits, one for each choice
+of pieces, which says whether exactly those can finish the board from there. Within a level no state waits for
+another, so the memory of the next few is fetched while one is worked on.
 """
 
 from typing import NamedTuple
@@ -20,11 +25,25 @@ from everyfit_kernels.bitboard import (
 )
 from everyfit_kernels.islands import NEVER, Islands, has_dead_pocket, has_lone_cell
 from everyfit_kernels.jit import Ints, Words, kernel, step
+from everyfit_kernels.lanes import LANES, any_lane, every, read, write
 from everyfit_kernels.moves import Moves, fitting
 from everyfit_kernels.walk import FINISHED, OVERFLOW, PAUSED
 
-DEPTH, SEEN, STATES, ROOT = range(4)  # the places in `States.cursor`
+LEVEL, SEEN, WAITING, STATES, CURSOR = range(5)  # the places in `Levels.cursor`, and their number
+FIRST, BASE, SIZE = range(3)  # the columns of `Levels.spans`
 DEAD, SOLVED = 0, 1  # the first two states
+AHEAD = 32  # rows that are fetched before their turn; arrays of rows have so many to spare
+SPREAD = 3  # places in the table for each live state
+BATCH = 256  # moves whose children are looked up together
+
+
+class Levels(NamedTuple):
+    """A row is a state's empty cells and one more word, whose lowest bits are its groups."""
+
+    rows: Words  # the states that have a move, level by level, with `left`
+    spans: Words  # [level] its first row, and where its live states lie in the table
+    table: Words  # rows by their hash; a free one has no cell
+    cursor: Words
 
 
 class Choices(NamedTuple):
@@ -41,149 +60,226 @@ class States(NamedTuple):
     finishes: Words  # [state] its set of choices
     first: Ints  # [state] its first edge
     edges: Ints  # [edge] child, slot
-    cursor: Words
-
-
-class Scratch(NamedTuple):
-    seen: Words  # a hash table: empty, then (state + 1) << 8 | groups
-    frames: Words  # [depth] empty, groups, then its first, next and last place in `pending`
-    pending: Ints  # the child, once known, and the slot of each move of the states being visited
 
 
 @step
-def _place(seen: Words, empty: Bitboard, groups: int) -> int:
-    """Where the state is in the hash table, or else the free place where it belongs."""
-    at: int = scramble(empty, groups) & len(seen) - 1
+def _home(empty: Bitboard, groups: int, size: int) -> int:
+    return int((scramble(empty, groups) >> 31) * size >> 32)
+
+
+@step
+def _place(table: Words, at: int, empty: Bitboard, groups: int, every_group: int) -> int:
+    """From `at` on, where the state is, or else the free place where it belongs. Tables end in free places."""
     while True:
-        tag = seen[at, width(empty)]
-        if tag == 0 or (tag & 255 == groups and not any_cell(load(seen, at, empty) ^ empty)):
+        found = load(table, at, empty)
+        if (not any_cell(found)) | (not any_cell(found ^ empty)) & (table[at, width(empty)] & every_group == groups):
             return at
-        at = at + 1 & len(seen) - 1
+        at += 1
+
+
+@step
+def _put(rows: Words, at: int, empty: Bitboard, word: int) -> None:
+    store(rows, at, empty)
+    rows[at, width(empty)] = word
+
+
+@step
+def _children(
+    moves: Moves, islands: Islands, cell: int, empty: Bitboard, left: int, rows: Words, slots: Ints, end: int
+) -> int:
+    """Add the states that one move leads to, and return their new end. `slots` has a ring of their moves."""
+    words, every_group = width(empty), len(islands.needy) - 1
+    for bank in range(cell * moves.banks, (cell + 1) * moves.banks):
+        fits = fitting(moves, bank, cell, empty, left)
+        while fits:
+            slot = bank << 6 | lowest(fits)
+            fits = without_lowest(fits)
+            child, rest = empty ^ load(moves.takes, slot, empty), left - moves.takes[slot, words]
+            _put(rows, end, child, rest)
+            slots[end & len(slots) - 1] = slot
+            end += not has_lone_cell(islands, child, load(islands.needy, rest & every_group, child))
+    return end
+
+
+@step
+def _take_due(levels: Levels, waiting: Words, cell: int, like: Bitboard) -> int:
+    """Move the level's arrivals from `waiting` to its rows, as far as they fit, and return their end."""
+    end, later, most = levels.spans[cell, FIRST], 0, len(levels.rows) - AHEAD
+    for at in range(levels.cursor[WAITING]):
+        empty, left = load(waiting, at, like), waiting[at, width(like)]
+        _put(levels.rows, min(end, most), empty, left)
+        _put(waiting, later, empty, left)
+        end += lowest(empty) == cell
+        later += (lowest(empty) != cell) & any_cell(empty)
+    levels.cursor[WAITING] = later
+    return int(end)
+
+
+@step
+def _merge(levels: Levels, first: int, end: int, size: int, like: Bitboard, every_group: int) -> int:
+    """Make one row of the arrivals at each state, and return their end. `a | b` is at least each counter of both."""
+    rows, table, words, last, fresh = levels.rows, levels.table, width(like), 0, first
+    for row in range(first, end):
+        far, near = row + AHEAD, row + AHEAD // 2
+        prefetch(table, _home(load(rows, far, like), rows[far, words] & every_group, size), 0)
+        prefetch(rows, table[_home(load(rows, near, like), rows[near, words] & every_group, size), words] >> 8, 0)
+        empty, left = load(rows, row, like), rows[row, words]
+        at = _place(table, _home(empty, left & every_group, size), empty, left & every_group, every_group)
+        is_new = not any_cell(load(table, at, like))
+        own = fresh if is_new else table[at, words] >> 8
+        _put(rows, fresh, empty, left)
+        _put(table, at, empty, own << 8 | left & every_group)
+        rows[own, words] |= left
+        fresh, last = fresh + is_new, max(last, at)
+    for at in range(last + 1):
+        _put(table, at, like ^ like, 0)
+    return fresh
 
 
 @kernel
-def rehash(old: Words, new: Words, like: Bitboard, lowest_kept: int) -> None:
-    """Copy the entries of the states from `lowest_kept` on."""
-    for entry in range(len(old)):
-        tag = old[entry, width(like)]
-        if tag >> 8 > lowest_kept:
-            empty = load(old, entry, like)
-            at = _place(new, empty, tag & 255)
-            store(new, at, empty)
-            new[at, width(like)] = tag
+def reach(
+    moves: Moves, islands: Islands, levels: Levels, waiting: Words, slots: Ints, board: Bitboard, until: int
+) -> int:
+    """List the states, and pause after a level once `until` have been seen. `waiting` has the later arrivals."""
+    rows, cursor, every_group = levels.rows, levels.cursor, len(islands.needy) - 1
+    while cursor[LEVEL] < len(levels.spans) - 1:
+        if cursor[SEEN] >= until:
+            return PAUSED
+        cell = cursor[LEVEL]
+        first = kept = levels.spans[cell, FIRST]
+        end = _take_due(levels, waiting, cell, board)
+        size = (end - first) * 3 // 2
+        if end >= len(rows) - AHEAD or size + end - first >= len(levels.table):
+            return OVERFLOW
+        end, arrivals = _merge(levels, first, end, size, board, every_group), cursor[WAITING]
+        for row in range(first, end):
+            empty, left, before = load(rows, row, board), rows[row, width(board)], arrivals
+            if arrivals + 64 * moves.banks >= len(waiting):
+                return OVERFLOW
+            hopeless = left & every_group & moves.overdue[cell]
+            if not (hopeless or (islands.flood_from < NEVER and has_dead_pocket(islands, board, empty, left))):
+                arrivals = _children(moves, islands, cell, empty, left, waiting, slots, arrivals)
+            _put(rows, kept, empty, left)
+            kept += arrivals > before
+        levels.spans[cell + 1, FIRST] = kept
+        cursor[LEVEL], cursor[WAITING], cursor[SEEN] = cell + 1, arrivals, cursor[SEEN] + end - first
+    return FINISHED
+
+
+class Scratch(NamedTuple):
+    """The moves of a batch of states."""
+
+    rows: Words  # [move] the state that it leads to
+    slots: Ints  # [move]
+    child: Ints  # [move] its place in the table, and then its number
+    ends: Ints  # [state] of its moves
+    possible: Words  # the choices among a state's pieces, with lanes to spare
+    gathered: Words  # those that finish it, likewise
 
 
 @step
-def _enter(
-    moves: Moves, islands: Islands, scratch: Scratch, depth: int, board: Bitboard, empty: Bitboard, left: int
-) -> None:
-    """Open a frame with the state's moves. `left` has all the pieces, and the groups still to come."""
-    words, every_group = width(empty), len(islands.needy) - 1
-    first = last = scratch.frames[depth - 1, words + 3] if depth else 0
-    cell = lowest(empty)
-    hopeless = left & every_group & moves.overdue[cell]
-    if not (hopeless or (islands.flood_from < NEVER and has_dead_pocket(islands, board, empty, left))):
-        for bank in range(cell * moves.banks, (cell + 1) * moves.banks):
-            fits = fitting(moves, bank, cell, empty, left)
-            while fits:
-                slot = bank << 6 | lowest(fits)
-                fits = without_lowest(fits)
-                child = empty ^ load(moves.takes, slot, empty)
-                groups = (left ^ moves.takes[slot, words]) & every_group
-                prefetch(scratch.seen, scramble(child, groups) & len(scratch.seen) - 1, 0)
-                scratch.pending[last, 1] = slot
-                last += not has_lone_cell(islands, child, load(islands.needy, groups, child))
-    store(scratch.frames, depth, empty)
-    frame = scratch.frames[depth]
-    frame[words], frame[words + 1], frame[words + 2], frame[words + 3] = (
-        left & every_group,
-        first,
-        first,
-        last,
-    )
+def _look_up(levels: Levels, graph: States, batch: Scratch, count: int, like: Bitboard, every_group: int) -> None:
+    words, last = width(like), len(levels.spans) - 1
+    for move in range(count):
+        empty, groups = load(batch.rows, move, like), batch.rows[move, words] & every_group
+        span = levels.spans[min(lowest(empty), last)]
+        batch.child[move] = span[BASE] + _home(empty, groups, span[SIZE])
+        prefetch(levels.table, batch.child[move], 0)
+    for move in range(count):
+        empty, groups = load(batch.rows, move, like), batch.rows[move, words] & every_group
+        child = levels.table[_place(levels.table, batch.child[move], empty, groups, every_group), words] >> 8
+        batch.child[move] = child if any_cell(empty) else DEAD if groups else SOLVED
+        for line in range(0, graph.finishes.shape[1], LANES):
+            prefetch(graph.finishes, batch.child[move], line)
 
 
 @step
-def _leave(choices: Choices, graph: States, pending: Ints, first: int, last: int) -> int:
-    """Make a state of a frame whose children are known. Its edges come in the order the search takes."""
-    state: int = graph.cursor[STATES]
-    edge, finishes = graph.first[state], graph.finishes[state]
-    for index in range(last - 1, first - 1, -1):
-        child, slot = pending[index, 0], pending[index, 1]
+def _link(
+    choices: Choices, graph: States, batch: Scratch, counters: Words, first: int, last: int, left: int, state: int
+) -> bool:
+    """Give a state its set and its edges, in the order that the search takes. False if nothing finishes it."""
+    alive = 0
+    for move in range(first, last):
+        alive |= batch.child[move]
+    if not alive:
+        return False
+    edge, possible, words = graph.first[state], batch.possible, graph.finishes.shape[1]
+    for word in range(0, words, LANES):
+        bits = every(-1)
+        for shape in range(len(counters)):
+            bits = bits & (read(choices.room[shape], word) | every(-(left & counters[shape] != 0)))
+        write(possible, word, bits)
+    for move in range(last - 1, first - 1, -1):
+        child, slot = batch.child[move], batch.slots[move]
         if child == DEAD:
             continue
         shape = choices.shape[slot]
         skip, shift = choices.stride[shape] >> 6, choices.stride[shape] & 63
-        below, room, above = graph.finishes[child], choices.room[shape], finishes[skip:]
-        gained = 0
-        for word in range(len(above)):
-            bits = (below[word] & room[word]) << shift
-            above[word] |= bits
-            gained |= bits
+        below, room, gained = graph.finishes[child], choices.room[shape], every(0)
+        for word in range(0, words - skip, LANES):
+            bits = (read(below, word) & read(room, word)) << every(shift) & read(possible, word + skip)
+            write(batch.gathered, word + skip, read(batch.gathered, word + skip) | bits)
+            gained = gained | bits
         graph.edges[edge, 0], graph.edges[edge, 1] = child, slot
-        edge += gained != 0
-    if edge == graph.first[state]:
-        return DEAD
+        edge += any_lane(gained)
+    for word in range(0, words, LANES):
+        write(graph.finishes[state], word, read(batch.gathered, word))
+        write(batch.gathered, word, every(0))
     graph.first[state + 1] = edge
-    graph.cursor[STATES] = state + 1
-    return state
+    return bool(edge > graph.first[state])
+
+
+@step
+def _file(levels: Levels, cell: int, first: int, end: int, like: Bitboard, every_group: int) -> None:
+    """Put the level's live states in a part of the table of their own."""
+    table, base, size = levels.table, levels.spans[cell, BASE], SPREAD * (end - first)
+    last = base + size
+    for row in range(first, end):
+        empty, tag = load(levels.rows, row, like), levels.rows[row, width(like)]
+        at = _place(table, base + _home(empty, tag & every_group, size), empty, tag & every_group, every_group)
+        _put(table, at, empty, tag)
+        last = max(last, at + 1)
+    levels.spans[cell, SIZE], levels.spans[max(cell - 1, 0), BASE] = size, last + 1
 
 
 @kernel
-def explore(
+def connect(
     moves: Moves,
     islands: Islands,
+    levels: Levels,
     choices: Choices,
     graph: States,
-    scratch: Scratch,
+    batch: Scratch,
     board: Bitboard,
-    left: int,
     until: int,
 ) -> int:
-    """Build the graph depth first, and pause once `until` states have been seen."""
-    words, every_group, cursor = width(board), len(islands.needy) - 1, graph.cursor
-    depth, empty, groups = cursor[DEPTH], board, left & every_group
-    entering = depth < 0
-    while True:
-        if entering:
-            depth += 1
-            _enter(moves, islands, scratch, depth, board, empty, left & ~every_group | groups)
-            entering = False
-        frame, parent = scratch.frames[depth], load(scratch.frames, depth, board)
-        index, last = frame[words + 2], frame[words + 3]
-        while index < last:
-            slot = scratch.pending[index, 1]
-            empty = parent ^ load(moves.takes, slot, board)
-            groups = (frame[words] ^ moves.takes[slot, words]) & every_group
-            if any_cell(empty):
-                child = (scratch.seen[_place(scratch.seen, empty, groups), words] >> 8) - 1
-            else:
-                child = DEAD if groups else SOLVED
-            if child < 0:
-                entering = True
-                break
-            prefetch(graph.finishes, child, 0)
-            scratch.pending[index, 0] = child
-            index += 1
-        frame[words + 2] = index
-        if entering:
-            continue
-        cursor[DEPTH] = depth
-        if cursor[SEEN] >= until:
-            return PAUSED
-        states = cursor[STATES]
-        if states == len(graph.finishes) or graph.first[states] + 64 * moves.banks > len(graph.edges):
+    """Build the graph from the last level back, and pause after a level once no more than `until` rows are left."""
+    rows, cursor, words, every_group = levels.rows, levels.cursor, width(board), len(islands.needy) - 1
+    while cursor[LEVEL]:
+        cell = cursor[LEVEL] - 1
+        first = live = row = levels.spans[cell, FIRST]
+        end, state = levels.spans[cell + 1, FIRST], cursor[STATES]
+        while row < end:
+            count = states = 0
+            while count < BATCH and row + states < end:
+                empty, left = load(rows, row + states, board), rows[row + states, words]
+                count = batch.ends[states + 1] = _children(
+                    moves, islands, cell, empty, left, batch.rows, batch.slots, count
+                )
+                states += 1
+            if state + states >= len(graph.finishes) or graph.first[state] + count >= len(graph.edges):
+                return OVERFLOW
+            _look_up(levels, graph, batch, count, board, every_group)
+            for at in range(states):
+                left = rows[row + at, words]
+                if _link(choices, graph, batch, islands.counters, batch.ends[at], batch.ends[at + 1], left, state):
+                    _put(rows, live, load(rows, row + at, board), state << 8 | left & every_group)
+                    live, state = live + 1, state + 1
+            row += states
+        if levels.spans[cell, BASE] + (SPREAD + 1) * (live - first) + 2 >= len(levels.table):
             return OVERFLOW
-        state = DEAD
-        if frame[words + 1] < last:  # a state with no move is quicker to try again than to keep
-            state = _leave(choices, graph, scratch.pending, frame[words + 1], last)
-            at = _place(scratch.seen, parent, frame[words])
-            store(scratch.seen, at, parent)
-            scratch.seen[at, words] = (state + 1) << 8 | frame[words]
-            cursor[SEEN] += 1
-        if depth == 0:
-            cursor[ROOT] = state
-            return FINISHED
-        depth -= 1
-        scratch.pending[scratch.frames[depth, words + 2], 0] = state
-        scratch.frames[depth, words + 2] += 1
+        _file(levels, cell, first, live, board, every_group)
+        cursor[LEVEL], cursor[STATES] = cell, state
+        if cell and first <= until:
+            return PAUSED
+    return FINISHED

@@ -207,9 +207,10 @@ class Placements(Compiled):
         if self.puzzle.spare_columns:
             table = _arrange_some(columns.first, paths[rows, : self.problem.longest], len(order))
         else:
-            table = np.empty((len(order), len(rows)), np.int32)
+            # Columns that lie a power of two apart would share their places in the cache.
+            table = np.empty((len(order), len(rows) + 48), np.int32)
             arrange(columns, np.ascontiguousarray(paths), rows, table, np.empty(len(order), np.int32))
-        result = [table[index] for index in order]
+        result = [table[index, : len(rows)] for index in order]
         for piece, ids in renamed.items():
             copies = [column for column, (_, owner) in enumerate(self.puzzle.columns) if owner == piece]
             rising = np.sort([ids[result[column]].view(np.uint32) for column in copies], axis=0)  # -1 comes last

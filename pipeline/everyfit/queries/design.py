@@ -1,7 +1,8 @@
 """Counting many sets of pieces from one pool.
 
 The sweep's graph is about shapes and the board, and knows for each state which choices of pieces finish
-it. So one graph, built for a few more pieces than a set has, serves every set among them.
+it. So one graph, built for a few more pieces than a set has, serves every set among them, and so
+does one diagram, since sets that have the same pieces left have the same endings.
 """
 
 from collections.abc import Iterator, Sequence
@@ -119,12 +120,14 @@ class Designer:
             self.budget.memory,
             sum(unit * number for unit, number in zip(self.scan.units, copies, strict=True)),
         )
-        graph, figures = Graph(self.scan, moves, _bounds(copies), pieces, memory, meter), []
-        for chosen in sets:
-            diagram = graph.diagram(self._copies([chosen]), meter)
-            counts = Solutions(self.scan, self.targets, diagram, 0, memory).counts()[batch.ids].tolist()
-            figures.append(self._figures(chosen, counts))
-        return figures
+        graph = Graph(self.scan, moves, _bounds(copies), pieces, memory, meter)
+        own = [tuple(self._copies([chosen])) for chosen in sets]
+        solving = list(filter(graph.solves, dict.fromkeys(own)))
+        diagram = graph.diagram(solving, meter)
+        del graph
+        counts = Solutions(self.scan, self.targets, diagram, 0, memory).counts(len(solving))[:, batch.ids]
+        by_copies, none = dict(zip(solving, counts, strict=True)), np.zeros(len(batch.ids), np.int64)
+        return [self._figures(chosen, by_copies.get(key, none).tolist()) for chosen, key in zip(sets, own, strict=True)]
 
     def _figures(self, chosen: PieceSet, counts: list[int]) -> list[int]:
         if sum(counts) >= 2**63:

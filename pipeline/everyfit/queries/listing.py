@@ -14,6 +14,7 @@ from everyfit_kernels.jit import Ints, Words
 from everyfit_kernels.rows import sort_by_target
 
 NO_LIMIT = 2**63 - 1
+ROWS_AT_ONCE = 1 << 17  # columns of so many are still in the cache when they are written
 
 
 class ListedRows(NamedTuple):
@@ -42,16 +43,17 @@ class Listing:
             waiting.append(found)
             rows += len(found.targets)
             if rows >= self._block:
-                yield self._arrange(waiting)
+                yield from self._arrange(waiting)
                 waiting, rows = [], 0
         if rows:
-            yield self._arrange(waiting)
+            yield from self._arrange(waiting)
 
-    def _arrange(self, waiting: list[Found]) -> ListedRows:
+    def _arrange(self, waiting: list[Found]) -> Iterator[ListedRows]:
         targets, paths = waiting[0] if len(waiting) == 1 else map(np.concatenate, zip(*waiting, strict=True))
         ends, order = np.zeros(len(self.batch.ids), np.int64), np.empty(len(targets), np.int32)
         indices = np.empty(len(targets), np.int64)
         rows = sort_by_target(targets, self._next_index, self.solver.request.limit or NO_LIMIT, ends, order, indices)
-        return ListedRows(
-            np.diff(ends, prepend=0), indices[:rows], self.solver.compiled.to_columns(paths, order[:rows])
-        )
+        for start in range(0, rows, ROWS_AT_ONCE):
+            part = slice(start, min(start + ROWS_AT_ONCE, rows))
+            repeats = np.diff(ends.clip(part.start, part.stop), prepend=start)
+            yield ListedRows(repeats, indices[part], self.solver.compiled.to_columns(paths, order[part]))

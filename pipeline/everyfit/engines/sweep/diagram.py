@@ -9,8 +9,10 @@ from everyfit.engines.engine import Found
 from everyfit.engines.scan import Scan
 from everyfit.engines.tree import BATCH_CELLS
 from everyfit.problems.targets import Batch, LabelTargets
-from everyfit_kernels.diagram import MANY, Diagram, Paths, count_by_target, count_paths, count_uses, list_paths
+from everyfit_kernels.diagram import MANY, Diagram, count_paths, count_uses
 from everyfit_kernels.jit import Flags, Ints, Words
+from everyfit_kernels.listing import BEGINNING, ROW, Paths, Visits, list_paths
+from everyfit_kernels.tallies import Tallies, count_by_target
 
 SORTED_CELLS = 1 << 24  # the most that is listed at once, to be sorted by target
 
@@ -20,7 +22,7 @@ class Solutions:
         self.scan, self.targets, self.diagram = scan, targets, diagram
         self.width = longest + 1
         self.at_once = min(SORTED_CELLS, memory // 32) // self.width
-        self.room = min(memory // 3 // 16, 2**31 - 1)
+        self.room = min(memory // 3 // 16, 2**31 - 3)
         self.share: Ints = np.zeros(len(scan.placement), np.int32)
         shares, place = list[int](), 1
         for group in reversed(scan.groups):
@@ -70,10 +72,17 @@ class Solutions:
         return before, int(paths.below[node])
 
     def rows(self, paths: Paths, rank: int, rows: int) -> Ints:
-        found, listed = np.empty((rows, self.width), np.int32), np.zeros((len(paths.below), 3), np.int32)
-        stack, path = np.empty((self.scan.bits + 1, 4), np.int32), np.zeros((2, self.width), np.int32)
-        list_paths(self.diagram, paths, rank, found, listed, stack, path)
-        return found
+        """So many paths from number `rank` on, each with its target's number in the last column."""
+        field = np.dtype(np.int16 if max(self.scan.placements, self.all_targets) < 2**15 else np.int32)
+        words, depth = -(-self.width * field.itemsize // 8), self.scan.bits + 1
+        visits = np.empty((min(len(self.diagram.child), rows * depth) + 2 * depth, BEGINNING + words), np.int64)
+        visits[0], visits[0, BEGINNING:], visits[0, ROW] = 0, -1, -rank
+        visits[0].view(field)[-1] = 0
+        scratch = Visits(visits, np.zeros((len(paths.below), 2), np.int32), np.zeros((2, 3), np.int32))
+        found = np.empty((rows, words), np.int64)
+        if rows:
+            list_paths(self.diagram, paths, 8 * field.itemsize, scratch, found)
+        return found.view(field)
 
     def between(self, paths: Paths, start: int, stop: int, target: int, meter: Meter) -> Iterator[Found]:
         """One target's solutions by their numbers, in growing batches, as few may be wanted."""
@@ -103,13 +112,18 @@ class Solutions:
         position[batch.ids[start:stop]] = np.arange(start, stop)
         return Found(position[found[:, -1]], found)
 
-    def counts(self) -> Words:
-        """The number of solutions for each target id. Raises TooLargeError if they cannot be had this way."""
-        ends, tallies = np.zeros(len(self.diagram.first), np.int32), np.empty((self.room, 2), np.int64)
-        if not count_by_target(self.diagram, self.share, ends, tallies, np.full(self.all_targets, -1, np.int32)):
+    def counts(self, sets: int = 1) -> Words:
+        """For each of the first nodes, the solutions of each target id. Raises TooLargeError if they do not fit."""
+        if sets > 1 and sets * self.all_targets > self.room:
             raise TooLargeError
-        counts = np.zeros(self.all_targets, np.int64)
-        counts[tallies[ends[1] : ends[0], 0]] = tallies[ends[1] : ends[0], 1]
-        if counts.max() == MANY:
+        nodes, counts = (
+            np.zeros((len(self.diagram.first) - 1, 3), np.int32),
+            np.zeros((sets, self.all_targets), np.int64),
+        )
+        beginnings, endings = np.empty(self.room + 2, np.int32), np.empty((self.room + 1, 2), np.int64)
+        tallies = Tallies(nodes, beginnings, endings, np.full(self.all_targets, -1, np.int32))
+        if not count_by_target(self.diagram, self.share, tallies, counts.ravel()):
+            raise TooLargeError
+        if counts.max(initial=0) == MANY:
             raise TooLargeError
         return counts

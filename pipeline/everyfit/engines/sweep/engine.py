@@ -20,12 +20,15 @@ from everyfit.engines.sweep.sharing import Sharing
 from everyfit.engines.tree import ROOT
 from everyfit.once import once
 from everyfit.problems.targets import Batch, LabelTargets
-from everyfit_kernels.diagram import MANY, Paths
+from everyfit_kernels.diagram import MANY
 from everyfit_kernels.jit import Flags, Ints
+from everyfit_kernels.listing import Paths
 
 NODES_PER_STATE = 8  # what a state of the sweep costs, in nodes of the search
 SERIAL_STATES = 4_000_000  # past these, one target is better off with all cores than with the sweep's one
-SPLIT_WORK = 100  # how much dearer a state is when there are too many for one graph
+LARGE_WORK = 4  # how much dearer a state is then, as no cache holds them
+FITTING_STATES = 16_000_000  # past these, one graph would not fit in the default memory
+SPLIT_WORK = 100  # how much dearer a state is then
 SWEEP_PARTS = 64  # its tasks have little to search, unless it turns out not to fit
 
 
@@ -52,10 +55,14 @@ class Sweep(Sharing):
 
     @property
     def work(self) -> float:
-        large = self.search.states > SERIAL_STATES
-        if not self._has_choices or (large and self.targets.size == 1):
+        states = self.search.states
+        if not self._has_choices or (states > SERIAL_STATES and self.targets.size == 1):
             return math.inf
-        return STATE_WORK * self.search.states * (SPLIT_WORK if large else 1)
+        return (
+            STATE_WORK
+            * states
+            * (SPLIT_WORK if states > FITTING_STATES else LARGE_WORK if states > SERIAL_STATES else 1)
+        )
 
     def pays(self) -> bool:
         # With few choices of pieces the sweep has no more to share than a search that remembers.
@@ -82,7 +89,7 @@ class Sweep(Sharing):
         if request.engine != self.name and self.targets.size == 1:
             most = min(SERIAL_STATES, self.search.plain_nodes / NODES_PER_STATE)
         moves, bounds = scan.offering(allowed, self.targets.open_cells(batch.codes)), choice_bounds(scan)
-        diagram = Graph(scan, moves, bounds, scan.all_pieces, memory, meter, most).diagram(self._copies, meter)
+        diagram = Graph(scan, moves, bounds, scan.all_pieces, memory, meter, most).diagram([self._copies], meter)
         return Solutions(scan, self.targets, diagram, request.problem.longest, memory)
 
     @once
@@ -143,7 +150,7 @@ class Sweep(Sharing):
         for run, swept in runs:
             stream = self._list(swept, run, meter) if swept else self.search.find(run, None, meter).stream
             for targets, paths in stream:
-                # The sweep's rows have a column more than the search's.
+                # The sweep's rows have more columns than the search's.
                 yield (
                     Found(targets, paths)
                     if self._whole
@@ -177,7 +184,7 @@ class Sweep(Sharing):
         symmetric, limit = self.symmetric(batch), self.request.limit
         if not (each or limit or symmetric.any()) and self.targets.is_box(batch):
             return [_exact(solutions.paths(batch))]
-        counts = solutions.counts()[batch.ids].tolist()
+        counts = solutions.counts()[0, batch.ids].tolist()
         for at in np.flatnonzero(symmetric).tolist():
             counts[at] = self.classes(batch, at, counts[at], meter)
         return [min(count, limit or count) for count in counts]

@@ -8,26 +8,36 @@ import numpy as np
 
 from everyfit.budget import Meter, TooLargeError
 from everyfit.engines.scan import Scan, pack
+from everyfit_kernels.bitboard import to_words
 from everyfit_kernels.diagram import Diagram, extract
+from everyfit_kernels.jit import Flags, Words
+from everyfit_kernels.lanes import LANES
 from everyfit_kernels.moves import Moves
 from everyfit_kernels.sweep import (
+    AHEAD,
+    BATCH,
+    CURSOR,
     DEAD,
-    DEPTH,
-    ROOT,
+    FIRST,
+    LEVEL,
     SEEN,
+    SIZE,
     SOLVED,
+    SPREAD,
     STATES,
+    WAITING,
     Choices,
+    Levels,
     Scratch,
     States,
-    explore,
-    rehash,
+    connect,
+    reach,
 )
-from everyfit_kernels.walk import FINISHED, OVERFLOW
+from everyfit_kernels.walk import OVERFLOW, PAUSED
 
-MOST_CHOICE_BITS = 14
-MOST_FORGOTTEN = 8  # tables full of dead states
-SLICE = 200_000  # states between two looks at the meter
+LEAST_CHOICE_BITS, MOST_CHOICE_BITS = 9, 14  # a set of choices fills whole lanes
+EDGES = 6  # that there is room for, to a state
+SLICE = 2_000_000  # states between two looks at the meter
 
 
 class CounterField(NamedTuple):
@@ -60,6 +70,21 @@ def lay_out(copies: Sequence[int]) -> tuple[dict[int, CounterField], int]:
     return counters, high
 
 
+def _row_bytes(scan: Scan) -> int:
+    return 8 * scan.words + 8
+
+
+def _rows(scan: Scan, number: int) -> Words:
+    """Pages that are never written cost nothing, so arrays start at their full size."""
+    return np.zeros((min(number + AHEAD + 2, 2**31 - 1), scan.words + 1), np.int64)
+
+
+def _aligned(rows: int, words: int) -> Words:
+    """Zeros that begin on a line of the cache, so that a short row is fetched in one go."""
+    flat = np.zeros(rows * words + 8, np.int64)
+    return flat[-flat.ctypes.data % 64 // 8 :][: rows * words].reshape(rows, words)
+
+
 class Graph:
     """The graph for any choice of pieces within the upper bounds.
 
@@ -80,25 +105,9 @@ class Graph:
         self._counters, bits = lay_out([most for _, most in bounds])
         if bits > MOST_CHOICE_BITS:
             raise TooLargeError
-        self._memory, self._bits = memory, bits
+        self._memory, self._bits = memory, max(bits, LEAST_CHOICE_BITS)
         self._choices = self._make_choices(scan, len(bounds))
-        # Pages that are never written cost nothing, so the arrays start at their full size.
-        words = 1 << bits - 6
-        states = min(memory // 3 // (8 * words + 4 + 8 * 8), 2**27)
-        if states < 4:
-            raise TooLargeError
-        self._graph = graph = States(
-            finishes=np.zeros((states, words), np.int64),
-            first=np.zeros(states + 1, np.int32),
-            edges=np.empty((8 * states, 2), np.int32),
-            cursor=np.zeros(4, np.int64),
-        )
-        choice, solved = np.arange(1 << bits), np.ones(1 << bits, np.bool_)
-        for shape, (shift, copies) in self._counters.items():
-            solved &= choice >> shift & (1 << copies.bit_length()) - 1 <= copies - bounds[shape][0]
-        solved &= choice & ~sum((1 << n.bit_length()) - 1 << shift for shift, n in self._counters.values()) == 0
-        graph.finishes[SOLVED], graph.cursor[STATES], graph.cursor[DEPTH] = pack(solved), SOLVED + 1, -1
-        self._explore(scan, moves, scan.all_groups + pieces, meter, most_states)
+        self._connect(scan, moves, self._reach(scan, moves, pieces, meter, most_states), bounds, meter)
 
     def _make_choices(self, scan: Scan, shapes: int) -> Choices:
         choice = np.arange(1 << self._bits)
@@ -110,48 +119,75 @@ class Graph:
         shape_of = np.append(scan.problem.matrix.shape, np.int32(shapes))[scan.move]
         return Choices(shape_of, stride, np.packbits(room, axis=1, bitorder="little").view(np.int64))
 
-    def _explore(self, scan: Scan, moves: Moves, left: int, meter: Meter, most_states: float) -> None:
-        board, cursor = scan.empty(), self._graph.cursor
-        scratch = Scratch(
-            seen=np.zeros((1 << 14, scan.words + 1), np.int64),
-            frames=np.empty((scan.bits + 1, scan.words + 4), np.int64),
-            pending=np.empty(((scan.bits + 1) * 64 * moves.banks + 1, 2), np.int32),
-        )
-        forgotten = 0
-        while True:
-            seen, table = int(cursor[SEEN]), scratch.seen
-            full = forgotten + len(table) * 2 // 3
-            if seen > most_states:
-                raise TooLargeError
-            if seen >= full:
-                growths = (8, 2) if seen < 100_000 else (2,)
-                growth = next((by for by in growths if (by + 1) * table.nbytes <= self._memory // 3), 1)
-                if growth == 1:  # most states are dead as a rule, and can be found so again
-                    forgotten = seen - int(cursor[STATES])
-                    if cursor[STATES] > len(table) // 2 or forgotten > MOST_FORGOTTEN * len(table):
-                        raise TooLargeError
-                scratch = scratch._replace(seen=np.zeros((growth * len(table), scan.words + 1), np.int64))
-                rehash(table, scratch.seen, board, SOLVED if growth == 1 else DEAD)
-                continue
-            status = explore(
-                moves, scan.islands, self._choices, self._graph, scratch, board, left, min(full, seen + SLICE)
-            )
+    def _reach(self, scan: Scan, moves: Moves, pieces: int, meter: Meter, most_states: float) -> Levels:
+        cursor, spans = np.zeros(CURSOR, np.int64), np.zeros((scan.bits + 1, 3), np.int64)
+        rows, table, waiting = (_rows(scan, self._memory // 3 // _row_bytes(scan)) for _ in range(3))
+        levels = Levels(rows, spans, table, cursor)
+        waiting[0], cursor[WAITING] = [*to_words(scan.board, scan.words), scan.all_groups + pieces], 1
+        status = PAUSED
+        while status == PAUSED:
+            seen = int(cursor[SEEN])
+            until = int(min(seen + SLICE, most_states + 1))
+            status = reach(moves, scan.islands, levels, waiting, np.empty(1, np.int32), scan.empty(), until)
             meter.spend(int(cursor[SEEN]) - seen)
-            if status == OVERFLOW:
+            if status == OVERFLOW or cursor[SEEN] > most_states:
                 raise TooLargeError
-            if status == FINISHED:
-                return
+        return levels._replace(table=_rows(scan, 0))
 
-    def diagram(self, copies: Sequence[int], meter: Meter) -> Diagram:
-        """All solutions for one choice of pieces."""
-        graph, root = self._graph, int(self._graph.cursor[ROOT])
-        choice = sum(copies[shape] << counter.shift for shape, counter in self._counters.items())
-        if not int(graph.finishes[root, choice >> 6]) >> (choice & 63) & 1:
+    def _connect(
+        self, scan: Scan, moves: Moves, levels: Levels, bounds: Sequence[tuple[int, int]], meter: Meter
+    ) -> None:
+        cursor, words = levels.cursor, 1 << self._bits - 6
+        spare = self._memory - int(levels.spans[-1, FIRST]) * _row_bytes(scan)
+        states = min(spare // (8 * words + 4 + 8 * EDGES + SPREAD * _row_bytes(scan)), 2**27) + SOLVED + 1
+        self._graph = graph = States(
+            _aligned(states, words), np.zeros(states + 1, np.int32), np.empty((EDGES * states, 2), np.int32)
+        )
+        levels = levels._replace(table=_rows(scan, SPREAD * states + scan.bits))
+        graph.finishes[SOLVED], cursor[STATES] = pack(self._enough(bounds)), SOLVED + 1
+        most = 1 << (BATCH + 64 * moves.banks).bit_length()
+        slots, child, ends = np.zeros((3, most), np.int32)
+        batch = Scratch(
+            np.empty((most, scan.words + 1), np.int64), slots, child, ends, *np.zeros((2, words + LANES), np.int64)
+        )
+        status = PAUSED
+        while status == PAUSED:
+            until = int(levels.spans[cursor[LEVEL], FIRST]) - SLICE
+            status = connect(moves, scan.islands, levels, self._choices, graph, batch, scan.empty(), until)
+            meter.spend()
+        if status == OVERFLOW:
+            raise TooLargeError
+        self._root = int(cursor[STATES]) - 1 if levels.spans[0, SIZE] else DEAD
+
+    def _enough(self, bounds: Sequence[tuple[int, int]]) -> Flags:
+        """The choices that may be left over when the board is full."""
+        choice = np.arange(1 << self._bits)
+        enough = choice & ~sum((1 << n.bit_length()) - 1 << shift for shift, n in self._counters.values()) == 0
+        for shape, (shift, copies) in self._counters.items():
+            enough &= choice >> shift & (1 << copies.bit_length()) - 1 <= copies - bounds[shape][0]
+        return enough
+
+    def _choice(self, copies: Sequence[int]) -> int:
+        return sum(copies[shape] << counter.shift for shape, counter in self._counters.items())
+
+    def solves(self, copies: Sequence[int]) -> bool:
+        choice = self._choice(copies)
+        return bool(int(self._graph.finishes[self._root, choice >> 6]) >> (choice & 63) & 1)
+
+    def diagram(self, sets: Sequence[Sequence[int]], meter: Meter) -> Diagram:
+        """All solutions for some choices of pieces, which share their nodes.
+
+        Several must differ and must all have solutions. Each is then one of the first nodes, in their order.
+        """
+        graph, root = self._graph, self._root
+        choices = np.array([self._choice(copies) for copies in sets], np.int64)
+        if not any(map(self.solves, sets)):
             return Diagram(*(np.zeros(size, np.int32) for size in (3, 0, 0)))  # two nodes, and no edge
-        room = min(self._memory // 3 // 16, 2**31 - 2)
+        spare = self._memory - graph.finishes[:root].nbytes - 8 * int(graph.first[root + 1])
+        room = min(min(self._memory // 3, max(spare, 0)) // 16 + len(choices), 2**31 - 2)
         first, child, slot, wanted = (np.empty(room, np.int32) for _ in range(4))
         waiting, node_of = np.full(root + 1, -1, np.int32), np.full(1 << self._bits, -1, np.int32)
-        nodes = extract(self._choices, graph, choice, Diagram(first, child, slot), waiting, wanted, node_of)
+        nodes = extract(self._choices, graph, choices, Diagram(first, child, slot), waiting, wanted, node_of)
         if nodes < 0:
             raise TooLargeError
         meter.spend(nodes)
