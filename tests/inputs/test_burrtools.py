@@ -132,3 +132,8 @@ def test_a_file_is_unpacked_only_so_far(burr, write):
         everyfit.count(burr(TWO + " " * limits.BURRTOOLS_BYTES))
     with pytest.raises(everyfit.InputError, match="cannot be read"):
         everyfit.count(write(gzip.compress(TWO.encode())[:-20], "cut.xmpuzzle"))
+
+
+def test_a_coloured_problem_is_headed_by_its_name(burr):
+    path = burr(xml([voxel("#1#", 2), voxel("#1#", 2)], problem(['count="1"'], [(1, 1)])))
+    assert everyfit.solve(path).grid().startswith("Solution for: mine:\n")

@@ -84,6 +84,8 @@ class Terrain(BoardPuzzle):
         return {"board": np.frombuffer(text, f"S{len(self.board.words)}")}
 
     def title(self, labels: Labels) -> str:
+        if (labels["board"],) == self.drawn_ground:
+            return self.name
         rows: dict[tuple[int, int], str] = {}
         for point, letter in zip(self.board.words, str(labels["board"]), strict=True):
             rows[point[:2]] = rows.get(point[:2], "") + letter
