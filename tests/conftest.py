@@ -67,6 +67,7 @@ SMALL = {
     "engines.tiles.engine.QUICK_SEARCH": 0,
     "engines.sweep.diagram.SORTED_CELLS": 100,
     "engines.searching.TASK_WORK": 10,
+    "queries.listing.ROWS_AT_ONCE": 7,
     "queries.plan.TASK_CELLS": 150,
     "queries.plan.MOST_TASKS": 18,
 }

@@ -99,4 +99,4 @@ def list_paths(diagram: Diagram, paths: Paths, bits: int, scratch: Visits, rows:
                 waiting += source == 0
             new[ROW], new[COPIES], new[SOURCE] = row, (end - row) * (source != 0), source
             count += 1
-    _copy_rows(visits, count, rows)
+    _copy_rows(visits, int(count), rows)

@@ -1,14 +1,9 @@
 """From paths, in the order a search made its moves, to rows with a column for each piece."""
 
-from typing import NamedTuple
-
 from everyfit_kernels.bitboard import prefetch
 from everyfit_kernels.jit import Flags, Ints, Words, kernel, step
 
-
-class Columns(NamedTuple):
-    first: Ints  # [placement] the first column of its shape
-    repeats: bool  # whether any shape has several columns
+AHEAD = 24
 
 
 @step
@@ -44,24 +39,33 @@ def sort_by_target(targets: Ints, stored: Words, limit: int, ends: Words, order:
     return rows
 
 
+@step
+def _path(paths: Ints, order: Ints, row: int, pieces: int) -> int:
+    soon = order[min(row + AHEAD, len(order) - 1)]
+    prefetch(paths, soon, 0)
+    prefetch(paths, soon, pieces - 1)
+    return int(order[row])
+
+
 @kernel
-def arrange(columns: Columns, paths: Ints, order: Ints, table: Ints, filled: Ints) -> None:
-    """Write path `order[row]` to `table[:, row]`. Copies of a shape come in rising order."""
-    pieces = len(table)
+def arrange(column: Ints, paths: Ints, order: Ints, table: Ints) -> None:
+    """Write path `order[row]` to `table[:, row]`, each placement in its column."""
     for row in range(len(order)):
-        path = paths[order[row]]
-        soon = order[min(row + 24, len(order) - 1)]
-        prefetch(paths, soon, 0)
-        prefetch(paths, soon, pieces - 1)
-        if not columns.repeats:
-            for index in range(pieces):
-                table[columns.first[path[index]], row] = path[index]
-            continue
-        _sort(path[:pieces])
-        for index in range(pieces):
+        path = _path(paths, order, row, len(table))
+        for index in range(len(table)):
+            table[column[paths[path, index]], row] = paths[path, index]
+
+
+@kernel
+def arrange_copies(column: Ints, paths: Ints, order: Ints, table: Ints, filled: Ints) -> None:
+    """The same where a shape has several columns, from `column[placement]` on. Its copies come in rising order."""
+    for row in range(len(order)):
+        path = paths[_path(paths, order, row, len(table))]
+        _sort(path[: len(table)])
+        for index in range(len(table)):
             filled[index] = 0
-        for index in range(pieces):
-            first = columns.first[path[index]]
+        for index in range(len(table)):
+            first = column[path[index]]
             table[first + filled[first], row] = path[index]
             filled[first] += 1
 

@@ -83,7 +83,14 @@ def _branch(moves: Moves, islands: Islands, stack: Words, top: int, empty: Bitbo
 
 @kernel
 def search(
-    moves: Moves, islands: Islands, memo: Words, memo_from: int, board: Bitboard, pieces: int, walk: Walk, budget: int
+    moves: Moves,
+    islands: Islands,
+    memo: Words | None,
+    memo_from: int,
+    board: Bitboard,
+    pieces: int,
+    walk: Walk,
+    budget: int,
 ) -> int:
     """Walk on for `budget` nodes, with the memo for states that have `memo_from` empty cells.
 
@@ -93,7 +100,7 @@ def search(
     """
     stack, cursor, words, count = walk.stack, walk.cursor, width(board), walk.before[-1]
     top, nodes, status = cursor[TOP], cursor[NODES], PAUSED
-    end, memo_from = nodes + budget, memo_from if len(memo) else NEVER
+    end = nodes + budget
     while nodes < end:
         if top == 0:
             if cursor[STARTED] == len(walk.starts):
@@ -106,7 +113,7 @@ def search(
         empty, left, note = load(stack, top, board), stack[top, words], stack[top, words + 1]
         slot, depth = _read(note)
         if note < 0:
-            if len(memo):
+            if memo is not None:
                 subtract(walk.total, walk.before[depth], count)
                 remember(memo, home(memo, scramble(empty, left)), part(stack[top], 0, words + 1), count, nodes - slot)
                 cursor[STORED] += 1
@@ -119,6 +126,8 @@ def search(
                 break
         elif cells >= islands.flood_from and has_dead_pocket(islands, board, empty, left):
             continue
+        elif memo is None:  # numba then compiles none of the rest
+            top = _branch(moves, islands, stack, top, empty, left, depth)
         elif cells < memo_from:
             top = _branch(moves, islands, stack, top, empty, left, depth)
         else:

@@ -12,6 +12,8 @@ another, so the memory of the next few is fetched while one is worked on.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from everyfit_kernels.bitboard import (
     Bitboard,
     any_cell,
@@ -187,7 +189,7 @@ def _look_up(levels: Levels, graph: States, batch: Scratch, count: int, like: Bi
         prefetch(levels.table, batch.child[move], 0)
     for move in range(count):
         empty, groups = load(batch.rows, move, like), batch.rows[move, words] & every_group
-        child = levels.table[_place(levels.table, batch.child[move], empty, groups, every_group), words] >> 8
+        child = levels.table[_place(levels.table, np.int64(batch.child[move]), empty, groups, every_group), words] >> 8
         batch.child[move] = child if any_cell(empty) else DEAD if groups else SOLVED
         for line in range(0, graph.finishes.shape[1], LANES):
             prefetch(graph.finishes, batch.child[move], line)
@@ -264,7 +266,7 @@ def connect(
             while count < BATCH and row + states < end:
                 empty, left = load(rows, row + states, board), rows[row + states, words]
                 count = batch.ends[states + 1] = _children(
-                    moves, islands, cell, empty, left, batch.rows, batch.slots, count
+                    moves, islands, cell, empty, left, batch.rows, batch.slots, int(count)
                 )
                 states += 1
             if state + states >= len(graph.finishes) or graph.first[state] + count >= len(graph.edges):

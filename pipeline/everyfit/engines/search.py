@@ -39,8 +39,8 @@ class SearchTree(RememberingTree):
         self.node_work = max(1, moves.banks * moves.allows.shape[1] / 12 + scan.words - 1)
 
     def advance_with(self, table: Words, walk: Walk, nodes: int) -> int:
-        scan = self.scan
-        return search(self.moves, scan.islands, table, self.memo_from, self.empty, scan.all_pieces, walk, nodes)
+        scan, memo = self.scan, table if len(table) else None  # with none, less is compiled
+        return search(self.moves, scan.islands, memo, self.memo_from, self.empty, scan.all_pieces, walk, nodes)
 
 
 def best_scan(problem: Problem, prune: bool) -> Scan:

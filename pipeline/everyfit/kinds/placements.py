@@ -19,7 +19,7 @@ from everyfit.problems.matrix import Matrix
 from everyfit.problems.problem import Problem, Symmetries
 from everyfit_kernels.jit import Flags, Ints
 from everyfit_kernels.moves import slide
-from everyfit_kernels.rows import Columns, arrange
+from everyfit_kernels.rows import arrange, arrange_copies
 
 
 class Placements(Compiled):
@@ -186,8 +186,8 @@ class Placements(Compiled):
         return np.searchsorted(self.form * volume + self.corner, forms * volume + corners).astype(np.int32)
 
     @cached_property
-    def _columns(self) -> tuple[Columns, list[int], dict[int, Ints]]:
-        """The kernel's columns, which are by shape; the tables' order of those; and ids for look-alikes."""
+    def _columns(self) -> tuple[Ints, list[int], dict[int, Ints]]:
+        """Each placement's first column, by shape; the tables' order of those; and ids for look-alikes."""
         puzzle, number = self.puzzle, {form: index for index, form in enumerate(self.forms)}
         owners, first = list[int](), []
         for shape in puzzle.shapes:
@@ -200,16 +200,19 @@ class Placements(Compiled):
             own = np.array([number.get((piece, form), 0) for _, form in self.forms], np.int32)
             renamed[piece] = np.append(self.find(own[self.form], self.corner), np.int32(-1))
         order = sorted(range(len(owners)), key=owners.__getitem__)
-        return Columns(np.array(first, np.int32)[self.shape], any(s.most > 1 for s in puzzle.shapes)), order, renamed
+        return np.array(first, np.int32)[self.shape], order, renamed
 
     def to_columns(self, paths: Ints, rows: Ints) -> list[Ints]:
-        columns, order, renamed = self._columns
+        first, order, renamed = self._columns
         if self.puzzle.spare_columns:
-            table = _arrange_some(columns.first, paths[rows, : self.problem.longest], len(order))
+            table = _arrange_some(first, paths[rows, : self.problem.longest], len(order))
         else:
             # Columns that lie a power of two apart would share their places in the cache.
             table = np.empty((len(order), len(rows) + 48), np.int32)
-            arrange(columns, np.ascontiguousarray(paths), rows, table, np.empty(len(order), np.int32))
+            if any(shape.most > 1 for shape in self.puzzle.shapes):
+                arrange_copies(first, np.ascontiguousarray(paths), rows, table, np.empty(len(order), np.int32))
+            else:
+                arrange(first, np.ascontiguousarray(paths), rows, table)
         result = [table[index, : len(rows)] for index in order]
         for piece, ids in renamed.items():
             copies = [column for column, (_, owner) in enumerate(self.puzzle.columns) if owner == piece]

@@ -157,12 +157,12 @@ class Graph:
             meter.spend()
         if status == OVERFLOW:
             raise TooLargeError
-        self._root = int(cursor[STATES]) - 1 if levels.spans[0, SIZE] else DEAD
+        self._root = int(cursor[STATES]) - 1 if levels.spans[scan.bit[:-1].min(), SIZE] else DEAD
 
     def _enough(self, bounds: Sequence[tuple[int, int]]) -> Flags:
         """The choices that may be left over when the board is full."""
         choice = np.arange(1 << self._bits)
-        enough = choice & ~sum((1 << n.bit_length()) - 1 << shift for shift, n in self._counters.values()) == 0
+        enough: Flags = choice & ~sum((1 << n.bit_length()) - 1 << shift for shift, n in self._counters.values()) == 0
         for shape, (shift, copies) in self._counters.items():
             enough &= choice >> shift & (1 << copies.bit_length()) - 1 <= copies - bounds[shape][0]
         return enough
