@@ -126,9 +126,7 @@ def search(
                 break
         elif cells >= islands.flood_from and has_dead_pocket(islands, board, empty, left):
             continue
-        elif memo is None:  # numba then compiles none of the rest
-            top = _branch(moves, islands, stack, top, empty, left, depth)
-        elif cells < memo_from:
+        elif memo is None or cells < memo_from:  # with no memo, numba compiles none of the rest
             top = _branch(moves, islands, stack, top, empty, left, depth)
         else:
             pair = home(memo, scramble(empty, left))

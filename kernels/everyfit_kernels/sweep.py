@@ -12,8 +12,6 @@ another, so the memory of the next few is fetched while one is worked on.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from everyfit_kernels.bitboard import (
     Bitboard,
     any_cell,
@@ -173,7 +171,7 @@ class Scratch(NamedTuple):
 
     rows: Words  # [move] the state that it leads to
     slots: Ints  # [move]
-    child: Ints  # [move] its place in the table, and then its number
+    child: Words  # [move] its place in the table, and then its number
     ends: Ints  # [state] of its moves
     possible: Words  # the choices among a state's pieces, with lanes to spare
     gathered: Words  # those that finish it, likewise
@@ -189,7 +187,7 @@ def _look_up(levels: Levels, graph: States, batch: Scratch, count: int, like: Bi
         prefetch(levels.table, batch.child[move], 0)
     for move in range(count):
         empty, groups = load(batch.rows, move, like), batch.rows[move, words] & every_group
-        child = levels.table[_place(levels.table, np.int64(batch.child[move]), empty, groups, every_group), words] >> 8
+        child = levels.table[_place(levels.table, batch.child[move], empty, groups, every_group), words] >> 8
         batch.child[move] = child if any_cell(empty) else DEAD if groups else SOLVED
         for line in range(0, graph.finishes.shape[1], LANES):
             prefetch(graph.finishes, batch.child[move], line)

@@ -6,13 +6,13 @@ import pytest
 import everyfit
 from everyfit.engines.search import Search
 from everyfit.engines.sweep.engine import Sweep
-
-SPRING = {"month": ["Mar", "Apr", "May"]}
+from everyfit.inputs.jobs import load_job
+from everyfit.queries.solver import Solver
 
 
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
-    return everyfit.run("a-puzzle-a-day", out=tmp_path_factory.mktemp("whole"), where=SPRING).solutions()
+    return everyfit.run("a-puzzle-a-day", out=tmp_path_factory.mktemp("whole")).solutions()
 
 
 @pytest.fixture
@@ -33,8 +33,8 @@ def sweeps(monkeypatch):
 
 
 def test_it_splits_itself_and_stores_the_same_rows(whole, tmp_path, sweeps):
-    run = everyfit.run("a-puzzle-a-day", out=tmp_path, where=SPRING, engine="sweep", memory="7MB", jobs=2)
-    assert len(sweeps) > 1 and sum(sweeps) == 93
+    run = everyfit.run("a-puzzle-a-day", out=tmp_path, engine="sweep", memory="5MB", jobs=2)
+    assert len(sweeps) > 1 and sum(sweeps) == 372
     assert run.info["engine"] == "sweep"
     pd.testing.assert_frame_equal(run.solutions(), whole)
 
@@ -42,5 +42,10 @@ def test_it_splits_itself_and_stores_the_same_rows(whole, tmp_path, sweeps):
 @pytest.mark.parametrize("limit", [None, 50])
 def test_it_splits_itself_to_count(whole, sweeps, limit):
     counts = whole["target_id"].value_counts().clip(upper=limit)
-    assert everyfit.count("a-puzzle-a-day", where=SPRING, engine="sweep", memory="7MB", limit=limit) == counts.sum()
-    assert len(sweeps) > 1 and sum(sweeps) == 93
+    assert everyfit.count("a-puzzle-a-day", engine="sweep", memory="5MB", limit=limit) == counts.sum()
+    assert len(sweeps) > 1 and sum(sweeps) == 372
+
+
+@pytest.mark.parametrize(("where", "engine"), [({}, "sweep"), ({"month": "Jan", "day": 1}, "fewest")])
+def test_a_large_sweep_is_chosen_only_for_many_targets(where, engine):
+    assert Solver(load_job("hex-calendar", {"where": where})[0], 1 << 31).engine.name == engine

@@ -146,7 +146,7 @@ class Graph:
         levels = levels._replace(table=_rows(scan, SPREAD * states + scan.bits))
         graph.finishes[SOLVED], cursor[STATES] = pack(self._enough(bounds)), SOLVED + 1
         most = 1 << (BATCH + 64 * moves.banks).bit_length()
-        slots, child, ends = np.zeros((3, most), np.int32)
+        (slots, ends), child = np.zeros((2, most), np.int32), np.empty(most, np.int64)
         batch = Scratch(
             np.empty((most, scan.words + 1), np.int64), slots, child, ends, *np.zeros((2, words + LANES), np.int64)
         )
