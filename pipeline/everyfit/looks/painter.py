@@ -152,7 +152,7 @@ class Painter(Printer, Generic[Kind]):
 
     def _captions(self) -> str:
         layout, size, top = self.layout, self.layout.size, len(self.layout.layers) - 1
-        room, letters = layout.layer_width * size + MARGIN, self.letters(13)
+        room, letters = layout.layer_width * size + MARGIN, self.letters(20)
 
         ends, layers = {0: "bottom", top: "top"}, range(top + 1 if top else 0)
         captions = [f"layer {at}, {ends[at]}" if at in ends else f"layer {at}" for at in layers]
