@@ -1,8 +1,8 @@
 """Counting many sets of pieces from one pool.
 
 The sweep's graph is about shapes and the board, and knows for each state which choices of pieces finish
-it. So one graph, built for a few more pieces than a set has, serves every set among them, and so
-does one diagram, since sets that have the same pieces left have the same endings.
+it. So one graph, built for a few more pieces than a set has, serves every set among them. They share
+diagrams too, since sets that have the same pieces left have the same endings.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,8 +13,9 @@ import numpy as np
 from everyfit.budget import Budget, Meter, TooLargeError
 from everyfit.engines.engine import Request
 from everyfit.engines.scan import Scan, beyond_bitboards, scan_orders
+from everyfit.engines.sweep.choices import Counters
 from everyfit.engines.sweep.diagram import Solutions
-from everyfit.engines.sweep.graph import Graph, lay_out, without_largest
+from everyfit.engines.sweep.graph import Graph
 from everyfit.errors import InputError, option
 from everyfit.kinds.packing.compile import CompiledPacking
 from everyfit.kinds.packing.pools import PieceSet, piece_sets, set_document, set_name
@@ -26,16 +27,13 @@ from everyfit.queries.family import Family
 from everyfit.queries.solver import Solver
 from everyfit_kernels.jit import Flags
 
-FAMILY_BITS = 12  # each more doubles what a state of the graph takes
-FAMILY_SETS = 40
+FAMILY_BITS = 13  # each more doubles what a state of the graph takes
+FAMILY_SETS = 80
+DIAGRAM_SETS = 20  # more would share little more, and take more memory
 
 
-def _bounds(copies: Sequence[int]) -> list[tuple[int, int]]:
-    return without_largest([(number, number) for number in copies])
-
-
-def _bits(copies: Sequence[int]) -> int:
-    return lay_out([most for _, most in _bounds(copies)])[1]
+def _counters(copies: Sequence[int]) -> Counters:
+    return Counters.filling([(number, number) for number in copies])
 
 
 class Designer:
@@ -84,7 +82,7 @@ class Designer:
         for at, chosen in enumerate(self.sets):
             own = self._copies([chosen])
             joined = list(map(max, most, own))
-            if at > start and (at - start == FAMILY_SETS or (joined != most and _bits(joined) > FAMILY_BITS)):
+            if at > start and (at - start == FAMILY_SETS or (joined != most and _counters(joined).bits > FAMILY_BITS)):
                 yield start, at
                 start, joined = at, own
             most = joined
@@ -120,14 +118,14 @@ class Designer:
             self.budget.memory,
             sum(unit * number for unit, number in zip(self.scan.units, copies, strict=True)),
         )
-        graph = Graph(self.scan, moves, _bounds(copies), pieces, memory, meter)
+        graph = Graph(self.scan, moves, _counters(copies), pieces, memory, meter)
         own = [tuple(self._copies([chosen])) for chosen in sets]
         solving = list(filter(graph.solves, dict.fromkeys(own)))
-        diagram = graph.diagram(solving, meter)
-        del graph
-        counts = Solutions(self.scan, self.targets, diagram, 0, memory).counts(len(solving))[:, batch.ids]
-        by_copies, none = dict(zip(solving, counts, strict=True)), np.zeros(len(batch.ids), np.int64)
-        return [self._figures(chosen, by_copies.get(key, none).tolist()) for chosen, key in zip(sets, own, strict=True)]
+        counts = dict.fromkeys(own, np.zeros(len(batch.ids), np.int64))
+        for some in (solving[at : at + DIAGRAM_SETS] for at in range(0, len(solving), DIAGRAM_SETS)):
+            found = Solutions(self.scan, self.targets, graph.diagram(some, meter), 0, memory).counts(len(some))
+            counts.update(zip(some, found[:, batch.ids], strict=True))
+        return [self._figures(chosen, counts[key].tolist()) for chosen, key in zip(sets, own, strict=True)]
 
     def _figures(self, chosen: PieceSet, counts: list[int]) -> list[int]:
         if sum(counts) >= 2**63:

@@ -14,8 +14,9 @@ from everyfit.engines.engine import TASK_WORK, Count, Finding, Found, Request, S
 from everyfit.engines.scan import beyond_bitboards
 from everyfit.engines.search import FEW_CHOICES, QUICK_SEARCH, STATE_WORK, Search
 from everyfit.engines.searching import Sum, Term
+from everyfit.engines.sweep.choices import Counters
 from everyfit.engines.sweep.diagram import Solutions
-from everyfit.engines.sweep.graph import MOST_CHOICE_BITS, Graph, choice_bounds, lay_out
+from everyfit.engines.sweep.graph import Graph
 from everyfit.engines.sweep.sharing import Sharing
 from everyfit.engines.tree import ROOT
 from everyfit.once import once
@@ -46,17 +47,13 @@ class Sweep(Sharing):
         return beyond_bitboards(request.problem)
 
     @once
-    def _copies(self) -> list[int]:
-        return [most for _, most in choice_bounds(self.search.scan)]
-
-    @property
-    def _has_choices(self) -> bool:
-        return lay_out(self._copies)[1] <= MOST_CHOICE_BITS
+    def _counters(self) -> Counters:
+        return Counters.of(self.search.scan)
 
     @property
     def work(self) -> float:
         states = self.search.states
-        if not self._has_choices or (states > SERIAL_STATES and self.targets.size == 1):
+        if not self._counters.fit or (states > SERIAL_STATES and self.targets.size == 1):
             return math.inf
         return (
             STATE_WORK
@@ -67,7 +64,7 @@ class Sweep(Sharing):
     def pays(self) -> bool:
         # With few choices of pieces the sweep has no more to share than a search that remembers.
         size = self.targets.size
-        if not self._has_choices or (size == 1 and self.search.choices < FEW_CHOICES):
+        if not self._counters.fit or (size == 1 and self.search.choices < FEW_CHOICES):
             return False
         return self.request.limit is None or self.search.size.work * size >= QUICK_SEARCH
 
@@ -88,8 +85,8 @@ class Sweep(Sharing):
         memory = request.budget.memory // (1 if batch is self._all else machine.cores())
         if request.engine != self.name and self.targets.size == 1:
             most = min(SERIAL_STATES, self.search.plain_nodes / NODES_PER_STATE)
-        moves, bounds = scan.offering(allowed, self.targets.open_cells(batch.codes)), choice_bounds(scan)
-        diagram = Graph(scan, moves, bounds, scan.all_pieces, memory, meter, most).diagram([self._copies], meter)
+        moves, counters = scan.offering(allowed, self.targets.open_cells(batch.codes)), self._counters
+        diagram = Graph(scan, moves, counters, scan.all_pieces, memory, meter, most).diagram([counters.most], meter)
         return Solutions(scan, self.targets, diagram, request.problem.longest, memory)
 
     @once
@@ -117,7 +114,7 @@ class Sweep(Sharing):
             yield from self._runs(half, meter)
 
     def _check_fits(self) -> None:
-        if not self._whole and (self._too_many <= 2 or not self._has_choices):
+        if not self._whole and (self._too_many <= 2 or not self._counters.fit):
             raise TooLargeError
 
     def find(self, batch: Batch, starts: Ints | None, meter: Meter) -> Finding:

@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from everyfit.budget import Meter, TooLargeError
-from everyfit.engines.scan import Scan, pack
+from everyfit.engines.scan import Scan
+from everyfit.engines.sweep.choices import Counters
 from everyfit_kernels.bitboard import to_words
 from everyfit_kernels.diagram import Diagram, extract
-from everyfit_kernels.jit import Flags, Words
+from everyfit_kernels.jit import Words
 from everyfit_kernels.lanes import LANES
 from everyfit_kernels.moves import Moves
 from everyfit_kernels.sweep import (
@@ -26,7 +26,6 @@ from everyfit_kernels.sweep import (
     SPREAD,
     STATES,
     WAITING,
-    Choices,
     Levels,
     Scratch,
     States,
@@ -35,39 +34,8 @@ from everyfit_kernels.sweep import (
 )
 from everyfit_kernels.walk import OVERFLOW, PAUSED
 
-LEAST_CHOICE_BITS, MOST_CHOICE_BITS = 9, 14  # a set of choices fills whole lanes
 EDGES = 6  # that there is room for, to a state
 SLICE = 2_000_000  # states between two looks at the meter
-
-
-class CounterField(NamedTuple):
-    shift: int
-    copies: int
-
-
-def choice_bounds(scan: Scan) -> list[tuple[int, int]]:
-    """The fewest and most copies of each shape, or zeros for one that need not be counted."""
-    problem = scan.problem
-    bounds = [
-        (fewest, copies) if copies else (0, 0) for (fewest, _), copies in zip(problem.copies, scan.copies, strict=True)
-    ]
-    return without_largest(bounds) if problem.is_tight else bounds
-
-
-def without_largest(bounds: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """If the pieces fill the board, the area says how many of the shape with the most copies a choice has."""
-    largest = max(range(len(bounds)), key=lambda shape: bounds[shape][1])
-    return [(0, 0) if shape == largest else pair for shape, pair in enumerate(bounds)]
-
-
-def lay_out(copies: Sequence[int]) -> tuple[dict[int, CounterField], int]:
-    """Each shape's counter in a choice of pieces, and the bits that they take."""
-    counters, low, high = {}, 0, 6
-    for shape in sorted(range(len(copies)), key=lambda shape: -copies[shape]):
-        if bits := copies[shape].bit_length():
-            counters[shape] = CounterField(low if low + bits <= 6 else high, copies[shape])
-            low, high = (low + bits, high) if low + bits <= 6 else (low, high + bits)
-    return counters, high
 
 
 def _row_bytes(scan: Scan) -> int:
@@ -86,38 +54,23 @@ def _aligned(rows: int, words: int) -> Words:
 
 
 class Graph:
-    """The graph for any choice of pieces within the upper bounds.
-
-    A choice says how many of each shape may still be used. It finishes a full board if the lower bounds are met.
-    """
+    """The graph for any choice of pieces that the counters can hold."""
 
     def __init__(
         self,
         scan: Scan,
         moves: Moves,
-        bounds: Sequence[tuple[int, int]],
+        counters: Counters,
         pieces: int,
         memory: int,
         meter: Meter,
         most_states: float = math.inf,
     ) -> None:
         """`pieces` is the most of all shapes, as the scan counts them."""
-        self._counters, bits = lay_out([most for _, most in bounds])
-        if bits > MOST_CHOICE_BITS:
+        if not counters.fit:
             raise TooLargeError
-        self._memory, self._bits = memory, max(bits, LEAST_CHOICE_BITS)
-        self._choices = self._make_choices(scan, len(bounds))
-        self._connect(scan, moves, self._reach(scan, moves, pieces, meter, most_states), bounds, meter)
-
-    def _make_choices(self, scan: Scan, shapes: int) -> Choices:
-        choice = np.arange(1 << self._bits)
-        stride, room = np.zeros(shapes + 1, np.int64), np.ones((shapes + 1, len(choice)), np.bool_)
-        for shape, (shift, copies) in self._counters.items():
-            stride[shape] = 1 << shift
-            room[shape] = choice >> shift & (1 << copies.bit_length()) - 1 < copies
-        assert scan.problem.matrix.shape is not None
-        shape_of = np.append(scan.problem.matrix.shape, np.int32(shapes))[scan.move]
-        return Choices(shape_of, stride, np.packbits(room, axis=1, bitorder="little").view(np.int64))
+        self._memory, self._counters, self._choices = memory, counters, counters.for_moves(scan)
+        self._connect(scan, moves, self._reach(scan, moves, pieces, meter, most_states), meter)
 
     def _reach(self, scan: Scan, moves: Moves, pieces: int, meter: Meter, most_states: float) -> Levels:
         cursor, spans = np.zeros(CURSOR, np.int64), np.zeros((scan.bits + 1, 3), np.int64)
@@ -134,17 +87,15 @@ class Graph:
                 raise TooLargeError
         return levels._replace(table=_rows(scan, 0))
 
-    def _connect(
-        self, scan: Scan, moves: Moves, levels: Levels, bounds: Sequence[tuple[int, int]], meter: Meter
-    ) -> None:
-        cursor, words = levels.cursor, 1 << self._bits - 6
+    def _connect(self, scan: Scan, moves: Moves, levels: Levels, meter: Meter) -> None:
+        cursor, words = levels.cursor, 1 << self._counters.bits - 6
         spare = self._memory - int(levels.spans[-1, FIRST]) * _row_bytes(scan)
         states = min(spare // (8 * words + 4 + 8 * EDGES + SPREAD * _row_bytes(scan)), 2**27) + SOLVED + 1
         self._graph = graph = States(
             _aligned(states, words), np.zeros(states + 1, np.int32), np.empty((EDGES * states, 2), np.int32)
         )
         levels = levels._replace(table=_rows(scan, SPREAD * states + scan.bits))
-        graph.finishes[SOLVED], cursor[STATES] = pack(self._enough(bounds)), SOLVED + 1
+        graph.finishes[SOLVED], cursor[STATES] = self._counters.leftovers(), SOLVED + 1
         most = 1 << (BATCH + 64 * moves.banks).bit_length()
         (slots, ends), child = np.zeros((2, most), np.int32), np.empty(most, np.int64)
         batch = Scratch(
@@ -159,19 +110,8 @@ class Graph:
             raise TooLargeError
         self._root = int(cursor[STATES]) - 1 if levels.spans[scan.bit[:-1].min(), SIZE] else DEAD
 
-    def _enough(self, bounds: Sequence[tuple[int, int]]) -> Flags:
-        """The choices that may be left over when the board is full."""
-        choice = np.arange(1 << self._bits)
-        enough: Flags = choice & ~sum((1 << n.bit_length()) - 1 << shift for shift, n in self._counters.values()) == 0
-        for shape, (shift, copies) in self._counters.items():
-            enough &= choice >> shift & (1 << copies.bit_length()) - 1 <= copies - bounds[shape][0]
-        return enough
-
-    def _choice(self, copies: Sequence[int]) -> int:
-        return sum(copies[shape] << counter.shift for shape, counter in self._counters.items())
-
     def solves(self, copies: Sequence[int]) -> bool:
-        choice = self._choice(copies)
+        choice = self._counters.choice(copies)
         return bool(int(self._graph.finishes[self._root, choice >> 6]) >> (choice & 63) & 1)
 
     def diagram(self, sets: Sequence[Sequence[int]], meter: Meter) -> Diagram:
@@ -180,13 +120,13 @@ class Graph:
         Several must differ and must all have solutions. Each is then one of the first nodes, in their order.
         """
         graph, root = self._graph, self._root
-        choices = np.array([self._choice(copies) for copies in sets], np.int64)
+        choices = np.array([self._counters.choice(copies) for copies in sets], np.int64)
         if not any(map(self.solves, sets)):
             return Diagram(*(np.zeros(size, np.int32) for size in (3, 0, 0)))  # two nodes, and no edge
         spare = self._memory - graph.finishes[:root].nbytes - 8 * int(graph.first[root + 1])
         room = min(min(self._memory // 3, max(spare, 0)) // 16 + len(choices), 2**31 - 2)
         first, child, slot, wanted = (np.empty(room, np.int32) for _ in range(4))
-        waiting, node_of = np.full(root + 1, -1, np.int32), np.full(1 << self._bits, -1, np.int32)
+        waiting, node_of = np.full(root + 1, -1, np.int32), np.full(1 << self._counters.bits, -1, np.int32)
         nodes = extract(self._choices, graph, choices, Diagram(first, child, slot), waiting, wanted, node_of)
         if nodes < 0:
             raise TooLargeError
