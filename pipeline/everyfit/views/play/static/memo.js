@@ -1,6 +1,7 @@
 // The counts below states that a search has finished. Whole keys are compared, so a count is never another's.
 
-const MEMO_BYTES = 1 << 24;
+/** A larger one makes the calendars slower, since fresh memory takes time to get. */
+const MEMO_BYTES = 1 << 22;
 
 export class Memo {
   /** @param {number} width The words of a key. No key is all zeros. */
