@@ -94,7 +94,7 @@ SPLIT = "pentominoes-5x12 --engine search --no-prune"
         ("run butterflies --out run", "runner.work.Enumeration.prepare", f"Running {CLOCK}"),
         ("run soma --out run", "runner.tasks._run", f"Running {CLOCK} +{PERCENT}"),
         ("design pool.toml --out run", "runner.designing.design_task", f"Designing {CLOCK}"),
-        ("verify old", "checks.faults._Checker._check_group", f"Verifying {CLOCK} +{PERCENT}"),
+        ("verify old", "checks.faults._Checker._group_faults", f"Verifying {CLOCK} +{PERCENT}"),
         ("report old --out run.html", "views.report.page.render", f"Writing the report {CLOCK}"),
         ("export old --all", "store.reading.Stored._check", f"Exporting {CLOCK}"),
     ],
