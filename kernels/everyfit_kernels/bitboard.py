@@ -211,6 +211,14 @@ def scramble(builder: Any, bits: Any, salt: Any) -> Any:
     return builder.lshr(builder.xor(mixed, builder.lshr(mixed, WORD(31))), WORD(1))
 
 
+def _extreme(comparison: str) -> Callable[[int, int], int]:
+    return instruction(types.int64)(lambda builder, a, b: builder.select(builder.icmp_signed(comparison, a, b), a, b))
+
+
+# Numba compiles its own `min` and `max` anew for each mix of integer types.
+smaller, larger = _extreme("<"), _extreme(">")
+
+
 @instruction(returns=types.void)
 def prefetch(builder: Any, array: Any, *index: Any) -> None:
     """Start to fetch `array[index]` into the cache."""

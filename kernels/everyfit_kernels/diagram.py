@@ -6,7 +6,7 @@ walk meets no dead end, and solutions can be counted and numbered without listin
 
 from typing import NamedTuple
 
-from everyfit_kernels.bitboard import prefetch
+from everyfit_kernels.bitboard import larger, prefetch, smaller
 from everyfit_kernels.jit import Flags, Ints, Words, kernel, step
 from everyfit_kernels.lanes import LANES
 from everyfit_kernels.sweep import SOLVED, Choices, States
@@ -27,9 +27,9 @@ def _can_finish(choices: Choices, graph: States, edge: int, choice: int) -> int:
     """The choice that is left after the edge's move, or -1 if it cannot finish the board."""
     shape = choices.shape[graph.edges[edge, 1]]
     rest: int = choice - choices.stride[shape]
-    at = max(rest, 0)
-    possible = (choices.room[shape, at >> 6] & graph.finishes[graph.edges[edge, 0], at >> 6]) >> (at & 63)
-    return int(rest | (possible & 1) - 1)
+    at = larger(rest, 0)
+    possible: int = (choices.room[shape, at >> 6] & graph.finishes[graph.edges[edge, 0], at >> 6]) >> (at & 63)
+    return rest | (possible & 1) - 1
 
 
 @step
@@ -58,12 +58,12 @@ def extract(
     for edge in range(edges):
         diagram.child[edge], wanted[edge] = edge + 1 if edge + 1 < edges else -1, pieces[edge]
     for state in range(root, SOLVED - 1, -1):
-        _look_ahead(graph, diagram, waiting, wanted, max(state - 6, SOLVED))
+        _look_ahead(graph, diagram, waiting, wanted, larger(state - 6, SOLVED))
         arrival, oldest = waiting[state], nodes
         while arrival >= 0:
             following = diagram.child[arrival]
-            prefetch(wanted, max(following, 0))
-            prefetch(diagram.child, max(following, 0))
+            prefetch(wanted, larger(following, 0))
+            prefetch(diagram.child, larger(following, 0))
             choice = wanted[arrival] if state != SOLVED else 0  # one last node, whatever is left over
             if node_of[choice] < oldest:
                 if edges + graph.first[state + 1] - graph.first[state] + 2 > len(wanted):
@@ -90,7 +90,7 @@ def count_paths(diagram: Diagram, offered: Flags, paths: Words) -> None:
     for node in range(len(paths) - 2, -1, -1):
         total = 0
         for edge in range(diagram.first[node], diagram.first[node + 1]):
-            total = min(total + paths[diagram.child[edge]] * offered[diagram.slot[edge]], MANY)
+            total = smaller(total + paths[diagram.child[edge]] * offered[diagram.slot[edge]], MANY)
         paths[node] = total
 
 

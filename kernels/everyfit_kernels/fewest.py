@@ -13,7 +13,7 @@ row never looks starved; and the key, which has a bit for each row that is cover
 
 from typing import NamedTuple
 
-from everyfit_kernels.bitboard import lowest, part, prefetch, rest, scramble, size, without_lowest
+from everyfit_kernels.bitboard import larger, lowest, part, prefetch, rest, scramble, size, smaller, without_lowest
 from everyfit_kernels.jit import Ints, Words, kernel, step, view
 from everyfit_kernels.lanes import LANES, before, every, only, read, sizes, summed, write
 from everyfit_kernels.memo import WORTH, add, home, is_zero, recall, remember, subtract
@@ -134,7 +134,7 @@ def _choose(rules: RowRules, sheet: Words, state: Words) -> int:
             )
             for word in range(sheet[WORDS]):
                 ways += size(sheet[start + word] & state[word])
-            row, fewest = rules.exact + counter if ways < fewest else row, min(ways, fewest)
+            row, fewest = rules.exact + counter if ways < fewest else row, smaller(ways, fewest)
     return row if fewest > 0 else -1
 
 
@@ -186,7 +186,7 @@ def _condense_if_it_pays(rules: RowRules, sheet: Words, arena: Words, frame: Wor
     condense(sheet, new, state, key, rules.exact, rules.all_rows, after)
     for word in range(new[STRIDE]):
         more = placements - 64 * word
-        after[word] = after[new[STRIDE] + word] = -1 if more >= 64 else (1 << max(more, 0)) - 1
+        after[word] = after[new[STRIDE] + word] = -1 if more >= 64 else (1 << larger(more, 0)) - 1
     for word in range(len(key)):
         after[2 * new[STRIDE] + word] = key[word]
     frame[SHEET], frame[STATE] = at, at + new[END]
@@ -213,7 +213,7 @@ def _consult(memo: Words, pair: int, key: Words, walk: Walk, depth: int) -> bool
     """Skip the frame's moves if the memo has their count, or else arrange to keep it. False if it is too large."""
     arena, count = walk.stack[0], walk.before[-1]
     frame, worth = rest(arena, depth * FRAME), recall(memo, pair, key, count)
-    frame[CREDIT] = min(frame[CREDIT] + worth - LOOKUP, PAUSE) if frame[CREDIT] > 0 else frame[CREDIT]
+    frame[CREDIT] = smaller(frame[CREDIT] + worth - LOOKUP, PAUSE) if frame[CREDIT] > 0 else frame[CREDIT]
     if worth and (not len(walk.found) or is_zero(count)):  # a listing can skip only what has no solution
         frame[NEXT], arena[SAVED] = frame[LAST], arena[SAVED] + worth
         return add(walk.total, count)
@@ -254,7 +254,7 @@ def _enter(rules: RowRules, memo: Words, walk: Walk, depth: int, nodes: int) -> 
 def _leave(rules: RowRules, memo: Words, walk: Walk, depth: int, nodes: int) -> None:
     arena, count = walk.stack[0], walk.before[-1]
     frame = rest(arena, depth * FRAME)
-    work = min(nodes + arena[SAVED] - frame[BEGAN], WORTH)
+    work = smaller(nodes + arena[SAVED] - frame[BEGAN], WORTH)
     frame[USUAL] += work - (frame[USUAL] >> SMOOTHING)
     if frame[KEEP] and len(memo):
         key = _key(rules, _sheet(rules, arena, frame), rest(arena, frame[STATE]))
@@ -302,7 +302,7 @@ def fewest(rules: RowRules, memo: Words, walk: Walk, budget: int) -> int:
     sheet is condensed, neither of which changes what is found or its order.
     """
     arena, cursor, floor = walk.stack[0], walk.cursor, walk.starts.shape[1]
-    depth, nodes, status = max(cursor[TOP] - 1, 0), cursor[NODES], PAUSED
+    depth, nodes, status = larger(cursor[TOP] - 1, 0), cursor[NODES], PAUSED
     end, entering = nodes + budget, cursor[TOP] == 0
     if entering and not _begin(rules, walk):
         return FINISHED

@@ -10,7 +10,7 @@ in their order and the copies made afterwards. Neither then waits for memory, as
 
 from typing import NamedTuple
 
-from everyfit_kernels.bitboard import prefetch
+from everyfit_kernels.bitboard import larger, prefetch, smaller
 from everyfit_kernels.diagram import Diagram
 from everyfit_kernels.jit import Flags, Ints, Words, kernel, step
 
@@ -38,11 +38,11 @@ class Visits(NamedTuple):
 def _copy_rows(visits: Words, count: int, rows: Words) -> None:
     """Latest first, so that a source is complete before it is read."""
     for visit in range(count - 1, 0, -1):
-        far, near = visits[max(visit - 2 * AHEAD, 1)], visits[max(visit - AHEAD, 1)]
+        far, near = visits[larger(visit - 2 * AHEAD, 1)], visits[larger(visit - AHEAD, 1)]
         prefetch(visits, far[SOURCE], 0)
         prefetch(visits, far[SOURCE], visits.shape[1] - 1)
-        prefetch(rows, max(visits[near[SOURCE], ROW], 0), 0)
-        prefetch(rows, max(near[ROW], 0), 0)
+        prefetch(rows, larger(visits[near[SOURCE], ROW], 0), 0)
+        prefetch(rows, larger(near[ROW], 0), 0)
         own = visits[visit]
         source = visits[own[SOURCE]]
         for word in range(rows.shape[1] if own[COPIES] else 0):
@@ -64,22 +64,22 @@ def list_paths(diagram: Diagram, paths: Paths, bits: int, scratch: Visits, rows:
             visit, field, node = borders[partial, VISIT], borders[partial, FIELD], borders[partial, NODE]
         else:
             turn += 1
-            prefetch(visits, firsts[min(turn + AHEAD, last), VISIT], 0)
-            prefetch(visits, firsts[min(turn + AHEAD, last), VISIT], visits.shape[1] - 1)
+            prefetch(visits, firsts[smaller(turn + AHEAD, last), VISIT], 0)
+            prefetch(visits, firsts[smaller(turn + AHEAD, last), VISIT], visits.shape[1] - 1)
             visit, field, node = firsts[turn, VISIT], firsts[turn, FIELD], turn
             if not visit:
                 continue
             waiting -= 1
         end = visits[visit, ROW]
         for edge in range(diagram.first[node], diagram.first[node + 1]):
-            soon = diagram.child[min(edge + 2 * AHEAD, len(diagram.child) - 1)]
+            soon = diagram.child[smaller(edge + 2 * AHEAD, len(diagram.child) - 1)]
             prefetch(paths.below, soon)
             prefetch(firsts, soon, 0)
             slot, child, row = diagram.slot[edge], diagram.child[edge], end
             if row >= len(rows):
                 break
             end += paths.below[child] * paths.offered[slot]
-            if end <= max(row, 0):
+            if end <= larger(row, 0):
                 continue
             new, placement = visits[count], paths.placement[slot]
             for word in range(BEGINNING, BEGINNING + words):
@@ -95,7 +95,7 @@ def list_paths(diagram: Diagram, paths: Paths, bits: int, scratch: Visits, rows:
                 borders[partial, VISIT], borders[partial, FIELD], borders[partial, NODE] = count, after, child
                 partial, source = partial + 1, 0
             else:
-                firsts[child, VISIT], firsts[child, FIELD] = source or count, max(firsts[child, FIELD], after)
+                firsts[child, VISIT], firsts[child, FIELD] = source or count, larger(firsts[child, FIELD], after)
                 waiting += source == 0
             new[ROW], new[COPIES], new[SOURCE] = row, (end - row) * (source != 0), source
             count += 1

@@ -10,7 +10,7 @@ from typing import Any
 
 from numba import types
 
-from everyfit_kernels.bitboard import WORD, instruction
+from everyfit_kernels.bitboard import WORD, instruction, larger, smaller
 from everyfit_kernels.jit import Words, step
 
 DIGIT_BITS = 62
@@ -60,7 +60,7 @@ def recall(table: Words, pair: int, state: Words, count: Words) -> int:
 
 @step
 def remember(table: Words, pair: int, state: Words, count: Words, nodes: int) -> None:
-    worth = min(max(nodes, 1), WORTH)
+    worth = smaller(larger(nodes, 1), WORTH)
     entry = pair + (_header(table, pair) & WORTH > worth)
     header = _header(table, entry)
     if header & VERSION or not _claim(table, entry, header, header + VERSION):

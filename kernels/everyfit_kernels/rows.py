@@ -1,6 +1,6 @@
 """From paths, in the order a search made its moves, to rows with a column for each piece."""
 
-from everyfit_kernels.bitboard import prefetch
+from everyfit_kernels.bitboard import prefetch, smaller
 from everyfit_kernels.jit import Flags, Ints, Words, kernel, step
 
 AHEAD = 24
@@ -28,7 +28,7 @@ def sort_by_target(targets: Ints, stored: Words, limit: int, ends: Words, order:
             ends[targets[path]] += 1
     rows = 0
     for target in range(len(ends)):
-        count, ends[target] = min(ends[target], limit - stored[target]), rows
+        count, ends[target] = smaller(ends[target], limit - stored[target]), rows
         rows += count
     for path in range(len(targets)):
         target = targets[path]
@@ -41,10 +41,11 @@ def sort_by_target(targets: Ints, stored: Words, limit: int, ends: Words, order:
 
 @step
 def _path(paths: Ints, order: Ints, row: int, pieces: int) -> int:
-    soon = order[min(row + AHEAD, len(order) - 1)]
+    soon = order[smaller(row + AHEAD, len(order) - 1)]
     prefetch(paths, soon, 0)
     prefetch(paths, soon, pieces - 1)
-    return int(order[row])
+    path: int = order[row]
+    return path
 
 
 @kernel

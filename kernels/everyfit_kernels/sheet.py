@@ -7,7 +7,7 @@ Deep in a search few placements are left. `condense` then makes a smaller sheet 
 still open. Both keep their order, so the search makes the same choices on any sheet, only sooner.
 """
 
-from everyfit_kernels.bitboard import lowest, part, rest, size, without_lowest
+from everyfit_kernels.bitboard import larger, lowest, part, rest, size, smaller, without_lowest
 from everyfit_kernels.jit import Words, kernel, step
 from everyfit_kernels.lanes import LANES, any_lane, every, gather, least, lesser, read, sizes, where_zero
 
@@ -28,7 +28,7 @@ def padded(words: int) -> int:
 @step
 def lay_out(sheet: Words, placements: int, open_rows: int, rows: int) -> None:
     """Write the header."""
-    words, blocks = max(1, placements + 63 >> 6), padded(open_rows) // LANES
+    words, blocks = larger(1, placements + 63 >> 6), padded(open_rows) // LANES
     sheet[WORDS], sheet[STRIDE], sheet[BLOCKS] = words, padded(words), blocks
     sheet[SPANS] = OPEN + blocks * LANES
     sheet[IDS] = sheet[SPANS] + padded(2 * blocks)
@@ -50,7 +50,7 @@ def _spread(sheet: Words, open_rows: int) -> None:
     for block in range(sheet[BLOCKS]):
         start = sheet[ACROSS] + block * words * LANES
         for lane in range(LANES):
-            row = sheet[OPEN + block * LANES + lane] = sheet[OPEN + min(block * LANES + lane, open_rows - 1)]
+            row = sheet[OPEN + block * LANES + lane] = sheet[OPEN + smaller(block * LANES + lane, open_rows - 1)]
             source = bitset(sheet, row)
             for word in range(words):
                 sheet[start + word * LANES + lane] = sheet[source + word]
@@ -138,7 +138,7 @@ def starves(sheet: Words, placements: Words) -> bool:
     words = sheet[WORDS]
     if words <= 2:
         return _starves(sheet, placements, 1) if words == 1 else _starves(sheet, placements, 2)
-    return _starves(sheet, placements, words) if words > SPARSE else _starves(sheet, placements, min(words, SPARSE))
+    return _starves(sheet, placements, words) if words > SPARSE else _starves(sheet, placements, smaller(words, SPARSE))
 
 
 @step

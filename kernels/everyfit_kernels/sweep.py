@@ -15,10 +15,12 @@ from typing import NamedTuple
 from everyfit_kernels.bitboard import (
     Bitboard,
     any_cell,
+    larger,
     load,
     lowest,
     prefetch,
     scramble,
+    smaller,
     store,
     width,
     without_lowest,
@@ -64,7 +66,8 @@ class States(NamedTuple):
 
 @step
 def _home(empty: Bitboard, groups: int, size: int) -> int:
-    return int((scramble(empty, groups) >> 31) * size >> 32)
+    home: int = (scramble(empty, groups) >> 31) * size >> 32
+    return home
 
 
 @step
@@ -104,15 +107,16 @@ def _children(
 @step
 def _take_due(levels: Levels, waiting: Words, cell: int, like: Bitboard) -> int:
     """Move the level's arrivals from `waiting` to its rows, as far as they fit, and return their end."""
-    end, later, most = levels.spans[cell, FIRST], 0, len(levels.rows) - AHEAD
+    end: int = levels.spans[cell, FIRST]
+    later, most = 0, len(levels.rows) - AHEAD
     for at in range(levels.cursor[WAITING]):
         empty, left = load(waiting, at, like), waiting[at, width(like)]
-        _put(levels.rows, min(end, most), empty, left)
+        _put(levels.rows, smaller(end, most), empty, left)
         _put(waiting, later, empty, left)
         end += lowest(empty) == cell
         later += (lowest(empty) != cell) & any_cell(empty)
     levels.cursor[WAITING] = later
-    return int(end)
+    return end
 
 
 @step
@@ -130,7 +134,7 @@ def _merge(levels: Levels, first: int, end: int, size: int, like: Bitboard, ever
         _put(rows, fresh, empty, left)
         _put(table, at, empty, own << 8 | left & every_group)
         rows[own, words] |= left
-        fresh, last = fresh + is_new, max(last, at)
+        fresh, last = fresh + is_new, larger(last, at)
     for at in range(last + 1):
         _put(table, at, like ^ like, 0)
     return fresh
@@ -182,7 +186,7 @@ def _look_up(levels: Levels, graph: States, batch: Scratch, count: int, like: Bi
     words, last = width(like), len(levels.spans) - 1
     for move in range(count):
         empty, groups = load(batch.rows, move, like), batch.rows[move, words] & every_group
-        span = levels.spans[min(lowest(empty), last)]
+        span = levels.spans[smaller(lowest(empty), last)]
         batch.child[move] = span[BASE] + _home(empty, groups, span[SIZE])
         prefetch(levels.table, batch.child[move], 0)
     for move in range(count):
@@ -238,8 +242,8 @@ def _file(levels: Levels, cell: int, first: int, end: int, like: Bitboard, every
         empty, tag = load(levels.rows, row, like), levels.rows[row, width(like)]
         at = _place(table, base + _home(empty, tag & every_group, size), empty, tag & every_group, every_group)
         _put(table, at, empty, tag)
-        last = max(last, at + 1)
-    levels.spans[cell, SIZE], levels.spans[max(cell - 1, 0), BASE] = size, last + 1
+        last = larger(last, at + 1)
+    levels.spans[cell, SIZE], levels.spans[larger(cell - 1, 0), BASE] = size, last + 1
 
 
 @kernel
