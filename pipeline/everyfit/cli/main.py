@@ -1,5 +1,6 @@
 """The process around a command: messages, Ctrl-C and the exit status."""
 
+import atexit
 import gc
 import io
 import logging
@@ -76,7 +77,9 @@ def main() -> NoReturn:
     # Start-up is most of a short command. Numpy would start idle threads, and collections would scan
     # the modules again and again as they load.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(1_000_000, 20, 100)
+    # Handlers run last to first. After the libraries' own, all that is left is to free every module, which is slow.
+    atexit.register(os._exit, 0)
     status = [CRASHED]
 
     def work() -> None:
@@ -104,9 +107,8 @@ def main() -> NoReturn:
         os._exit(INTERRUPTED)
     except RuntimeError:  # no thread could be started
         traceback.print_exc()
+    with suppress(OSError):
+        sys.stderr.flush()
     if status[0]:
-        with suppress(OSError):
-            sys.stderr.flush()
         os._exit(status[0])  # after a failure, a library's own clean-up may wait for what is gone
-    gc.freeze()  # so that the interpreter does not walk every object on its way out
-    sys.exit(status[0])
+    sys.exit(0)
