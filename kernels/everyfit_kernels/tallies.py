@@ -7,7 +7,7 @@ node lists its few beginnings instead. Every path has one edge from an upper nod
 
 from typing import NamedTuple
 
-from everyfit_kernels.bitboard import prefetch
+from everyfit_kernels.bitboard import larger, prefetch, smaller
 from everyfit_kernels.diagram import MANY, Diagram
 from everyfit_kernels.jit import Ints, Words, kernel, step
 
@@ -28,14 +28,14 @@ def _find_upper(diagram: Diagram, nodes: Ints, room: int) -> bool:
     """Count the beginnings, and give each upper node a place for them."""
     last, used = len(nodes) - 1, 0
     for node in range(last):
-        above = nodes[node, ABOVE] = max(nodes[node, ABOVE], 1)
+        above = nodes[node, ABOVE] = larger(nodes[node, ABOVE], 1)
         nodes[node, START] = nodes[node, END] = used
         used += above * (above <= FEW)
         if used > room:
             return False
         for edge in range(diagram.first[node], diagram.first[node + 1]):
-            prefetch(nodes, diagram.child[min(edge + 2 * AHEAD, len(diagram.child) - 1)], 0)
-            nodes[diagram.child[edge], ABOVE] = min(nodes[diagram.child[edge], ABOVE] + above, FEW + 1)
+            prefetch(nodes, diagram.child[smaller(edge + 2 * AHEAD, len(diagram.child) - 1)], 0)
+            nodes[diagram.child[edge], ABOVE] = smaller(nodes[diagram.child[edge], ABOVE] + above, FEW + 1)
     nodes[last, ABOVE], nodes[last, START], nodes[last, END] = FEW + 1, 0, 1
     return True
 
@@ -52,14 +52,14 @@ def _tally_lower(diagram: Diagram, share: Ints, tallies: Tallies) -> bool:
             return False
         for edge in range(diagram.first[node], diagram.first[node + 1]):
             child, added = diagram.child[edge], share[diagram.slot[edge]]
-            prefetch(nodes, diagram.child[max(edge - 2 * AHEAD, diagram.first[0])], 0)
+            prefetch(nodes, diagram.child[larger(edge - 2 * AHEAD, diagram.first[0])], 0)
             for tally in range(nodes[child, START], nodes[child, END]):
                 target = endings[tally, 0] + added
                 endings[end, 0], endings[end, 1] = target, 0
                 fresh = latest[target] < start
                 at = latest[target] = end if fresh else latest[target]
                 end += fresh
-                endings[at, 1] = min(endings[at, 1] + endings[tally, 1], MANY)
+                endings[at, 1] = smaller(endings[at, 1] + endings[tally, 1], MANY)
         nodes[node, START], nodes[node, END] = start, end
     return True
 
@@ -77,9 +77,9 @@ def count_by_target(diagram: Diagram, share: Ints, tallies: Tallies, counts: Wor
         if nodes[node, ABOVE] > FEW:
             continue
         for edge in range(diagram.first[node], diagram.first[node + 1]):
-            prefetch(nodes, diagram.child[min(edge + 2 * AHEAD, len(diagram.child) - 1)], 0)
-            soon = nodes[diagram.child[min(edge + AHEAD, len(diagram.child) - 1)]]
-            prefetch(beginnings, min(soon[END], len(beginnings) - 1))
+            prefetch(nodes, diagram.child[smaller(edge + 2 * AHEAD, len(diagram.child) - 1)], 0)
+            soon = nodes[diagram.child[smaller(edge + AHEAD, len(diagram.child) - 1)]]
+            prefetch(beginnings, smaller(soon[END], len(beginnings) - 1))
             prefetch(endings, soon[START] * (soon[ABOVE] > FEW), 0)
             child, added = nodes[diagram.child[edge]], share[diagram.slot[edge]]
             for beginning in range(nodes[node, START], nodes[node, END]):
@@ -90,5 +90,5 @@ def count_by_target(diagram: Diagram, share: Ints, tallies: Tallies, counts: Wor
                     continue
                 for tally in range(child[START], child[END]):
                     at = place + endings[tally, 0]
-                    counts[at] = min(counts[at] + endings[tally, 1], MANY)
+                    counts[at] = smaller(counts[at] + endings[tally, 1], MANY)
     return True

@@ -6,8 +6,8 @@ select the bitset of the tilings that they suit. A board's solutions are where t
 
 from typing import NamedTuple
 
-from everyfit_kernels.bitboard import lowest, scramble, size, without_lowest
-from everyfit_kernels.jit import Bytes, Floats, Ints, Words, kernel, step
+from everyfit_kernels.bitboard import larger, lowest, scramble, size, smaller, without_lowest
+from everyfit_kernels.jit import Bytes, Flags, Floats, Ints, Words, kernel, step
 
 DRAW_BITS = 31
 MOST_TRIES = 5_000_000
@@ -32,7 +32,7 @@ class Odds(NamedTuple):
 def _read(index: Index, board: Bytes, keys: Words) -> None:
     for chunk in range(len(keys)):
         key = 0
-        for cell in range(chunk * index.chunk, min((chunk + 1) * index.chunk, len(board))):
+        for cell in range(chunk * index.chunk, smaller((chunk + 1) * index.chunk, len(board))):
             key = key * index.grounds + board[cell]
         keys[chunk] = key
 
@@ -72,8 +72,8 @@ def solve_boards(index: Index, boards: Bytes, limit: int, keys: Words, owners: I
     """
     found = 0
     for board in range(len(boards)):
-        room = max(0, len(tilings) - found)
-        count = min(_solve(index, boards[board], keys, tilings[found:], min(room, limit)), limit)
+        room = larger(0, len(tilings) - found)
+        count = smaller(_solve(index, boards[board], keys, tilings[found:], smaller(room, limit)), limit)
         if len(tilings):
             if count > room:
                 return board, found
@@ -137,7 +137,7 @@ def draw_matching(
 
 
 @kernel
-def mark_solvable(needs: Bytes, choices: Words, grounds: int, solvable: Bytes, digits: Words) -> None:
+def mark_solvable(needs: Bytes, choices: Words, grounds: int, solvable: Flags, digits: Words) -> None:
     """Mark every board, numbered in base `grounds`, that one of the tilings solves.
 
     `choices[need]` is the set of grounds as bits. The digits turn like an odometer's, each within its set.
@@ -150,7 +150,7 @@ def mark_solvable(needs: Bytes, choices: Words, grounds: int, solvable: Bytes, d
             number = number * grounds + lowest(digits[cell])
         cell = 0
         while cell >= 0:
-            solvable[number] = 1
+            solvable[number] = True
             cell, place = cells - 1, 1
             while cell >= 0:
                 rest = without_lowest(digits[cell])

@@ -35,12 +35,12 @@ class Refuted(Searching):
 def unless_refuted(first: Searching, choose: Callable[[], Engine]) -> Engine:
     """The chosen engine, unless a lone target's long search can be spared. `first` is the likeliest search."""
     request = first.request
-    if request.targets.size > 1 or not request.prune:
+    if request.targets.size > 1 or not request.prune or request.problem.joints:  # tiles get no proof
         return choose()
 
     codes = request.targets.batch(0, 1, request.budget.meter()).codes
     # Where the search is vast, choosing would take longer than a proof. A narrow sample is enough to see that.
-    for code in codes if not request.problem.joints else []:
+    for code in codes:
         nodes, solutions = sample(first.tree(first.pose(code)), 8)
         if nodes > HOPELESS and not 0 < solutions < VAST and first.refuted(code):
             return Refuted(request)

@@ -74,13 +74,13 @@ def solutions(
     puzzle: Puzzle, ids: Numbers, codes: Codes, repeats: Numbers, indices: Numbers, pieces: Sequence[Numbers]
 ) -> Any:
     """Each target has `repeats` of the rows."""
-    some = np.flatnonzero(repeats)
+    some = np.flatnonzero(repeats > 0)
     repeats = repeats[some]
     labels = {
         name: Category(column.codes.repeat(repeats), column.names)
         if isinstance(column, Category)
         else column.repeat(repeats)
-        for name, column in puzzle.label_columns(codes[some]).items()
+        for name, column in puzzle.label_columns(codes.take(some, axis=0)).items()
     }
     columns = dict(zip(puzzle.solution_columns, pieces, strict=True))
     columns |= {name: as_lists(rows) for name, rows in columns.items() if rows.ndim == 2}

@@ -77,14 +77,14 @@ def write_targets(
     solver: Solver, parts: Parts, batch: Batch, counts: Words, timings: tuple[Words, Floats] | None
 ) -> Tally:
     puzzle, limit, (ids, codes) = solver.job.puzzle, solver.job.options.limit, batch
-    solvable = np.flatnonzero(counts)
+    solvable = np.flatnonzero(counts > 0)
     extremes = [int(solvable[pick(counts[solvable])]) for pick in (np.argmin, np.argmax) if len(solvable)]
     fewest, most = [(int(counts[at]), puzzle.title(puzzle.labels(codes[at]))) for at in extremes] or (
         None,
         None,
     )
     if not solver.targets.keeps_unsolvable and len(solvable) < len(ids):
-        ids, codes, counts = ids[solvable], codes[solvable], counts[solvable]
+        ids, codes, counts = ids[solvable], codes.take(solvable, axis=0), counts[solvable]
         timings = timings and (timings[0][solvable], timings[1][solvable])
     if len(ids):
         timed = timings if solver.engine.times_targets else None

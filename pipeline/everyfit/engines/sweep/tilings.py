@@ -1,6 +1,7 @@
 """Boards that differ in their ground, and the index of tilings that answers any of them with no search."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -63,7 +64,7 @@ class Tilings:
             done, found, owners, tilings = self._solve(
                 boards[start:], most, max(most, BATCH_CELLS // self.paths.shape[1])
             )
-            yield Found(owners[:found] + np.int32(start), self.paths[tilings[:found]])
+            yield Found(owners[:found] + np.int32(start), self.paths.take(tilings[:found], axis=0))
             start += done
 
     def count(self, boards: Bytes, limit: int | None, meter: Meter) -> int:
@@ -75,8 +76,8 @@ class Tilings:
 
     def count_all(self) -> int:
         """The solutions of all boards: each tiling solves as many as its cells leave choices."""
-        choices, tilings = np.unique(np.sort(self.suits.sum(axis=1)[self.needs], axis=1), axis=0, return_counts=True)
-        return sum(math.prod(row) * number for row, number in zip(choices.tolist(), tilings.tolist(), strict=True))
+        alike = Counter(map(bytes, np.sort(self.suits.sum(axis=1, dtype=np.uint8)[self.needs], axis=1)))
+        return sum(math.prod(choices) * tilings for choices, tilings in alike.items())
 
 
 class Ground:

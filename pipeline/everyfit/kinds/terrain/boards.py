@@ -127,7 +127,7 @@ class AllBoards(Boards):
         else:
             fixed = next(n for n in range(self.cells + 1) if self.grounds ** (self.cells - n) == size)
             fitting = tilings.suits[tilings.needs[:, :fixed], self._decode(ids)[0, :fixed]].all(axis=1)
-            solvable, choices = np.zeros(size, np.uint8), tilings.suits @ (1 << np.arange(self.grounds))
+            solvable, choices = np.zeros(size, np.bool_), tilings.suits @ (1 << np.arange(self.grounds))
             needs = np.ascontiguousarray(tilings.needs[fitting, fixed:])
             mark_solvable(needs, choices, self.grounds, solvable, np.empty(self.cells, np.int64))
             ids = start + np.flatnonzero(solvable)
