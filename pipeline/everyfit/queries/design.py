@@ -2,7 +2,7 @@
 
 The sweep's graph is about shapes and the board, and knows for each state which choices of pieces finish
 it. So one graph, built for a few more pieces than a set has, serves every set among them. They share
-diagrams too, since sets that have the same pieces left have the same endings.
+one diagram too, since sets that have the same pieces left have the same endings.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,8 +28,7 @@ from everyfit.queries.solver import Solver
 from everyfit_kernels.jit import Flags
 
 FAMILY_BITS = 13  # each more doubles what a state of the graph takes
-FAMILY_SETS = 80
-DIAGRAM_SETS = 20  # more would share little more, and take more memory
+FAMILY_SETS = 80  # more would share little more, and take more memory
 
 
 def _counters(copies: Sequence[int]) -> Counters:
@@ -122,9 +121,11 @@ class Designer:
         own = [tuple(self._copies([chosen])) for chosen in sets]
         solving = list(filter(graph.solves, dict.fromkeys(own)))
         counts = dict.fromkeys(own, np.zeros(len(batch.ids), np.int64))
-        for some in (solving[at : at + DIAGRAM_SETS] for at in range(0, len(solving), DIAGRAM_SETS)):
-            found = Solutions(self.scan, self.targets, graph.diagram(some, meter), 0, memory).counts(len(some))
-            counts.update(zip(some, found[:, batch.ids], strict=True))
+        if solving:
+            diagram = graph.diagram(solving, meter)
+            del graph  # the tallies take its memory
+            found = Solutions(self.scan, self.targets, diagram, 0, memory).counts(len(solving))
+            counts.update(zip(solving, found[:, batch.ids], strict=True))
         return [self._figures(chosen, counts[key].tolist()) for chosen, key in zip(sets, own, strict=True)]
 
     def _figures(self, chosen: PieceSet, counts: list[int]) -> list[int]:
