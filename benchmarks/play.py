@@ -32,15 +32,8 @@ def times(browser, url):
     """For the empty board in a new tab, and then for a first piece in the middle of it."""
     page = browser.new_page(viewport={"width": 390, "height": 720}, has_touch=True)
     page.add_init_script(STOPWATCH)
-    tools = page.context.new_cdp_session(page)
-    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
     page.goto(url)
     empty = lap(page)
-    empty += [
-        1000 * each["value"]
-        for each in tools.send("Performance.getMetrics")["metrics"]
-        if each["name"] == "TaskDuration"
-    ]
     page.tap("#tray button")
     for cell in page.locator(".cell:not(.open)").all()[23:]:
         cell.tap()
@@ -54,7 +47,7 @@ def times(browser, url):
 def main():
     chance = random.Random(1)
     days = [datetime.date(2027, 1, 1) + datetime.timedelta(day) for day in chance.sample(range(365), 15)]
-    print("median (worst) in ms: empty board: first count, whole count, CPU; first move: first and whole count")
+    print("median (worst) in ms: empty board: first count, whole count; first move: first and whole count")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         for puzzle, dates in ("calendar", days), ("calendar", [RICHEST] * 3), ("hex-calendar", days[:5]):

@@ -1,4 +1,7 @@
-"""The columns of a run's tables. Arrays are wrapped by hand because `pyarrow.array` imports pandas."""
+"""The columns of a run's tables.
+
+Arrays are wrapped by hand because `pyarrow.array` imports pandas, which makes a short run 40% longer.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
