@@ -25,6 +25,14 @@ def labels(when, puzzle="calendar"):
         ("2026/4/8", "Apr 8 Wed"),
         ("20260408", "Apr 8 Wed"),
         ("8 April 2026", "Apr 8 Wed"),
+        *[
+            (f"2026-04-08{time}", "Apr 8 Wed")
+            for time in ("T10", "T23:30:00.5-02:00", " 10:30:00,123", " 10:30:00 +0200")
+        ],
+        *[(f"8 April 2026 {time}", "Apr 8 Wed") for time in ("10am", "at 9:30 pm", "10h30", "10:30 GMT+2")],
+        ("Wed Apr 8 10:30:00 2026 -0200", "Apr 8 Wed"),
+        ("20260408T103000Z", "Apr 8 Wed"),
+        ("Wed Apr  8 10:30:00 UTC 2026", "Apr 8 Wed"),
         ("Wednesday, April 8th, 2026", "Apr 8 Wed"),
         ("8-Apr-2026", "Apr 8 Wed"),
         ("25/12/2026", "Dec 25 Fri"),
@@ -58,6 +66,8 @@ def test_dates_as_people_write_them(when, expected):
         ("2026年4月", "its form is unknown. Write it as"),
         ("Monday 8 April 2026", "is a Wednesday"),
         ("Monday 2026-04-08", "is a Wednesday"),
+        ("Wed-Fri 8 April 2026", "is a Wednesday"),
+        ("2027-03-01..2027-03-03", "a range as dates="),
         ("8 April", "Add the weekday, or the year"),
         ("32 Jan Mon", "Cannot read"),
         ("", "Cannot read"),
@@ -66,6 +76,20 @@ def test_dates_as_people_write_them(when, expected):
 def test_unclear_dates_get_a_message(when, message):
     with pytest.raises(everyfit.InputError, match=message):
         labels(when)
+
+
+@pytest.mark.parametrize(
+    "several",
+    [
+        *[f"2027-03-01{joint}2027-03-03" for joint in ("/", "-", " ", "_", " and ")],
+        *["2027-03-01/03", "2027-03-01-03", "20270301-20270303", "2027-03-01 10:00/2027-03-03 10:00"],
+        *["10-12 March 2027", "1-3 March 2027", "March 1-3, 2027", "1, 2 March 2027", "1 March - 3 April 2027 2028"],
+    ],
+)
+def test_several_dates_are_never_read_as_one(several):
+    for options, when in ({}, several), ({"where": {"date": several}}, None), ({"dates": several}, None):
+        with pytest.raises(everyfit.InputError, match=r"2026-04-08\.\.2026-04-12|Cannot read"):
+            load_job("calendar", options, when)
 
 
 def test_a_calendar_without_weekdays():

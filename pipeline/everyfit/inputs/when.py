@@ -25,6 +25,8 @@ EAST_ASIAN = re.compile(r"(\d{4})\s*[年년]\s*(\d\d?)\s*[月월]\s*(\d\d?)\s*[�
 JOINT = re.compile(r"(?<=\d)[-/.](?=[^\W\d])|(?<=[^\W\d])[-/.](?=\d)")  # as in 24-Dez-2026
 DASH = re.compile(r"\.\.+|[-\u2013\u2026]")  # between the ends of a range of labels
 UNTIL = re.compile(r"\.\.+|\u2026|\s(?:to|[-\u2013])\s|(?<=^\d{4})[-\u2013](?=\d{4}$)")  # and of dates
+CLOCK = re.compile(r"(?i)(?<=\d)T\d[\d:.,]*|\d\d?(?::\d[\d:.,]*|h[\dms]*|\s?[ap]\.?m\b)")
+ZONE = re.compile(r"\+\d[\d:]*|(?<=[\sA-Z])-\d[\d:]*")
 LISTED = re.compile(r"[-\d\s.,;]+")
 log = logging.getLogger("everyfit")
 
@@ -144,7 +146,7 @@ def _period(puzzle: Packing, text: str) -> tuple[datetime.date, datetime.date]:
     if fold(text) in DAYS_AHEAD:
         return (datetime.date.today() + datetime.timedelta(DAYS_AHEAD[fold(text)]),) * 2
     with suppress(ValueError):
-        if re.match(r"\d{4}-\d\d-\d\d", text):
+        if re.match(r"\d{4}-\d\d-\d\d($|T)", text):
             return (datetime.datetime.fromisoformat(text).date(),) * 2
     words = [word for word in re.split(r"[-/.,\s]+", text[:200]) if word]
     if not (years := [int(word) for word in words if re.fullmatch(r"(?!0000)[0-9]{4}", word)]):
@@ -158,7 +160,7 @@ def _period(puzzle: Packing, text: str) -> tuple[datetime.date, datetime.date]:
     if len(words) == 2 and rest:
         month = unit.numbers[puzzle.require(unit.group, rest[0])]
         return datetime.date(years[0], month, 1), datetime.date(years[0], month, monthrange(years[0], month)[1])
-    return (_parse_date(puzzle, text, _words(text)),) * 2
+    return (_parse_date(puzzle, text, _words(text), "a range as 2026-04-08..2026-04-12"),) * 2
 
 
 def dated_targets(job: Job) -> list[tuple[datetime.date, int]]:
@@ -211,7 +213,7 @@ def _positions(puzzle: Packing, when: str | datetime.date) -> dict[int, int]:
         return calendar.positions(datetime.date.today() + datetime.timedelta(DAYS_AHEAD[fold(text)]))
     words = _words(text) if calendar else [word for word in re.split(r"[\s,]+", text) if word]
     if calendar and re.search(r"\d{4}|\d[-/.]\w|\w[-/.]\d", JOINT.sub(" ", text)):
-        return calendar.positions(_parse_date(puzzle, text, words))
+        return calendar.positions(_parse_date(puzzle, text, words, "as '31 Feb Mon'"))
     readings = _readings(puzzle, words, range(len(puzzle.groups)))
     if len(readings) > 1:
         raise InputError(f"{text!r} is ambiguous. Name each label's group with {option('where')}.")
@@ -270,7 +272,17 @@ def _readings(puzzle: Packing, words: list[str], groups: Iterable[int]) -> list[
     return [dict(zip(indices, way, strict=True)) for way in best]
 
 
-def _parse_date(puzzle: Packing, text: str, words: list[str]) -> datetime.date:
+def _parts(date: str) -> int:
+    """How many numbers and English months it has, besides a time of day."""
+    from dateutil.parser import parserinfo
+
+    date, timed = CLOCK.subn(" ", date, 1)
+    numbers = re.findall(r"\d+", ZONE.sub(" ", date, 1) if timed else date)
+    months = filter(parserinfo().month, re.findall(r"[A-Za-z]+", date))
+    return len(list(months)) + sum(3 if len(number) >= 6 else 1 for number in numbers)
+
+
+def _parse_date(puzzle: Packing, text: str, words: list[str], other_form: str) -> datetime.date:
     """A date with its year. Words may be in the puzzle's own language."""
     from dateutil import parser
 
@@ -280,6 +292,11 @@ def _parse_date(puzzle: Packing, text: str, words: list[str]) -> datetime.date:
     rest = [word for word in words if word not in years]
     groups = [unit.group for unit in (month, day, weekday) if unit][: max(2, len(rest))]
     named = _readings(puzzle, rest, groups) if len(years) == 1 else []
+    if not named and _parts(text) > 3:  # the parser would take the others for a time of day
+        raise InputError(
+            f"{text[:80]!r} has more than one day, month and year. Write a date as 2026-04-08, "
+            f"and a range as {option('dates', '2026-04-08..2026-04-12')}."
+        )
     try:
         if named:
             dates = {datetime.date(int(years[0]), *(u.numbers[way[u.group]] for u in (month, day))) for way in named}
@@ -299,7 +316,7 @@ def _parse_date(puzzle: Packing, text: str, words: list[str]) -> datetime.date:
     except (ValueError, OverflowError) as error:
         cause = "its form is unknown" if str(error).startswith("Unknown string format") else error
         why = (isinstance(error, parser.ParserError) and _unknown_word(puzzle, words)) or f" {cause}."
-        raise InputError(f"{text!r} is not a date:{why} Write it as 2026-04-08, or as '31 Feb Mon'.") from None
+        raise InputError(f"{text!r} is not a date:{why} Write it as 2026-04-08, or {other_form}.") from None
     if len(dates) > 1:
         either = " or ".join(f"{date.day} {date:%B} ({date})" for date in sorted(dates))
         raise InputError(f"{text!r} is ambiguous: it could be {either}. Write it as year-month-day.")
@@ -307,7 +324,7 @@ def _parse_date(puzzle: Packing, text: str, words: list[str]) -> datetime.date:
     if named and weekday and weekday.group in named[0]:
         agrees = any(way.items() <= puzzle.calendar.positions(date).items() for way in named)
     else:
-        said = [_weekday(word) for word in words if not named]
+        said = [_weekday(name) for word in words if not named for name in DASH.split(word)]
         agrees = all(number in (None, date.isoweekday() % 7 + 1) for number in said)
     if not agrees:
         raise InputError(f"{date} is a {date:%A}, which {text!r} contradicts. Leave out the weekday or the year.")
