@@ -98,6 +98,12 @@ def test_no_row_can_slip_by_a_column_and_be_read_as_another_shape(name):
                 assert f"Row {at + 1} " in str(error) or len(rows) == 2
 
 
+@pytest.mark.parametrize(("shape", "warned"), [("# #/   #", False), ("# #/     #", True)])
+def test_a_piece_that_slips_by_a_whole_cell_and_falls_apart_is_mentioned(caplog, shape, warned):
+    everyfit.count({"kind": "packing", "grid": "hex", "board": "3x4", "optional": True, "pieces": {"A": shape}})
+    assert ("The cells of 'A' do not all join" in caplog.text) == warned
+
+
 # The sizes are OEIS A000105, A000162, A000228 and A000577. The checksums hold names and order, which runs rely on.
 @pytest.mark.parametrize(
     ("name", "number", "checksum"),

@@ -244,7 +244,7 @@ def _check_spaces(text: str, what: str, padding: set[str]) -> None:
         if indent - margin > (width if full else 0):
             raise InputError(
                 f"The rows of {what} are indented unevenly (see row {number}, {row!r:.40}), but {NO_GAP}, "
-                "or leave the space out."
+                "or leave the space out. Hexagons and triangles need a `grid`."
             )
         if max(_spaces([row]), default=0) >= 2 * narrowest + width:
             raise InputError(f"Row {number} of {what}, {row!r:.40}, leaves room for a cell, but {NO_GAP}.")

@@ -1,4 +1,4 @@
-"""Slips that a packing file shows: the likeliest cause of a wrong area, and colours that nothing heeds."""
+"""Slips that a packing file shows: the likeliest cause of a wrong area, unheeded colours and broken pieces."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -49,6 +49,13 @@ def ignored_colours(puzzle: BoardPuzzle, labelled: Collection[int]) -> list[str]
         f"Packing ignores {_listed(sorted(colours - {'#'}))}: all but '.' are plain cells, and any cell may lie on "
         'any. If colours must match, use kind = "terrain".'
     ]
+
+
+def broken_pieces(puzzle: BoardPuzzle) -> list[str]:
+    """A warning for pieces in separate parts. They are allowed, but more often a row has slipped."""
+    islands = puzzle.board.grid.islands
+    broken = [piece.name for piece in puzzle.pieces if len(islands(point for point, _ in piece.form)) > 1]
+    return [f"The cells of {_listed(broken)} do not all join. Each piece still moves as one."] if broken else []
 
 
 def _unlisted(puzzle: BoardPuzzle, labelled: Collection[int]) -> Counter[str]:

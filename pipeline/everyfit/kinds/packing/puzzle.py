@@ -24,7 +24,7 @@ from everyfit.kinds.packing.calendar import (
 )
 from everyfit.kinds.packing.groups import Group, parse_groups
 from everyfit.kinds.pieces import parse_pieces, restrictions
-from everyfit.kinds.slips import check_area, ignored_colours
+from everyfit.kinds.slips import broken_pieces, check_area, ignored_colours
 from everyfit.model.board import BoardPuzzle
 from everyfit.model.puzzle import Category, Codes, Column, Dates, Labels
 
@@ -49,7 +49,7 @@ class Packing(BoardPuzzle):
         check_area(self, [group.cells for group in self.groups])
 
     def warnings(self) -> list[str]:
-        return ignored_colours(self, self.labelled | self.optional)
+        return ignored_colours(self, self.labelled | self.optional) + broken_pieces(self)
 
     def likely_causes(self) -> list[str]:
         return restrictions(self)
