@@ -103,6 +103,11 @@ class Player:
             self.page.keyboard.press(key)
         return self.status()
 
+    def undo(self, how):
+        with self.page.expect_navigation(wait_until="commit"):
+            how()
+        return self.status()
+
     def covered_by(self, piece):
         labels = self.page.eval_on_selector_all(".cell", "(all) => all.map((each) => each.ariaLabel)")
         return " ".join(label.split(",")[0] for label in labels if label.endswith(f"piece {piece}"))
@@ -288,15 +293,41 @@ def test_by_touch_copy_pieces_meet_a_dead_end_and_follow_hints(player):
         leave()
         assert (player.status()[0], player.pieces(), player.open_cells()[1]) == ("Dead end", ["V", "S4"], "8")
     assert player.tap("#hint")[0] == headline
-    assert player.tap("#undo")[0] == "Dead end"
-    player.page.go_back()
-    assert player.status()[0] == headline
+    assert player.undo(lambda: player.tap("#undo"))[0] == "Dead end"
+    assert player.undo(player.page.go_back)[0] == headline
 
     for placed in range(2, 11):
         player.tap("#hint")
         assert len(player.pieces()) == placed
     assert player.status()[0] == "Solved!"
     assert player.touch("30")[0] == "1 solution" and "V" not in player.pieces()
+
+
+def test_undo_and_back_go_the_same_way_and_a_typed_date_is_one_move(player):
+    player.open("calendar", f"#date={DATE}")
+    player.tap("#hint", "#hint", "#hint")
+    player.page.focus("#date")
+    player.page.keyboard.type("11122027")
+    assert player.open_cells() == ["Nov", "12", "Fri"]
+    for left, how in (3, lambda: player.tap("#undo")), (2, player.page.go_back), (1, lambda: player.tap("#undo")):
+        player.undo(how)
+        assert len(player.pieces()) == left
+    player.undo(lambda: player.page.evaluate("for (const _ of 'abc') document.getElementById('undo').click()"))
+    assert (player.status()[0], player.page.get_attribute("#undo", "aria-disabled")) == ("661 solutions", "true")
+
+
+@pytest.mark.parametrize("swiped", [False, True])
+def test_going_on_to_a_distant_piece_places_a_whole_one(player, swiped):
+    player.open("calendar", "#date=2026-05-08")
+    for cells in "Jan Feb Mar Apr", "22 29 30 31 24":
+        player.slide(*map(player.cell, cells.split())) if swiped else player.touch(cells)
+    assert (player.covered_by("I4"), player.covered_by("U")) == ("Jan Feb Mar Apr", "22 24 29 30 31")
+
+
+def test_the_manuals_link_opens(player):
+    link = re.search(r"calendar.html(#\S+)`", (Path(__file__).parents[2] / "docs/play.md").read_text())[1]
+    player.open("calendar", link)
+    assert len(player.pieces()) == 2 and player.remaining() > 0
 
 
 def test_by_touch_turn_flip_place_and_drag(player):
@@ -320,9 +351,8 @@ def test_by_keyboard_place_meet_a_dead_end_and_follow_hints(player):
     assert player.press("Enter") == ("Dead end", "No solution remains. Take back piece I4.")
     player.page.reload()
     assert player.status()[0] == "Dead end"
-    assert player.press("u")[0] == "661 solutions"
-    player.page.go_back()
-    assert player.status()[0] == "Dead end"
+    assert player.undo(lambda: player.press("u"))[0] == "661 solutions"
+    assert player.undo(player.page.go_forward)[0] == "Dead end"
 
     player.page.focus(player.cell("Jan"))
     player.press(
@@ -379,6 +409,14 @@ def test_a_terrain_board_is_drawn_painted_or_typed(player):
     assert player.status() == ("No solution", "Even the empty board cannot be solved.")
     player.page.select_option("#boards", "Board 2")
     assert player.remaining() == everyfit.count("bears", BOARD)
+
+
+def test_given_boards_keep_their_names_and_random_stays_among_them(player, write):
+    player.open("bears", boards=write(f"name,board\n<b>Easy,{BOARD}\n,{'L' * 16}\n", "boards.csv"))
+    assert player.page.locator("#boards option").all_text_contents()[1:] == ["<b>Easy", "Board 2"]
+    for board in "L" * 16, BOARD:
+        player.tap("#random")
+        assert player.page.input_value("#letters") == board
 
 
 def test_a_bad_link_is_explained_and_stays_text(player):

@@ -14,6 +14,7 @@ from everyfit.kinds.terrain.look import ANIMALS
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.looks.painter import MARGIN, Painter
 from everyfit.looks.text import clean, fitted
+from everyfit.model.job import name_of
 from everyfit.views.play.data import examples, page_data
 
 WIDTH, SMALLEST_CELL = 440, 28
@@ -44,6 +45,7 @@ def render_play(compiled: Placements, boards: Sequence[str]) -> str:
     return environment.get_template("play.html").render(
         puzzle=puzzle,
         data=data,
+        names=list(map(name_of, boards)),
         box=(-MARGIN, -MARGIN, layout.width + 2 * MARGIN, layout.height + 2 * MARGIN),
         rim=layout.outline(puzzle.board.cells, -6, 10),
         cells=list(_cells(painter)),
@@ -73,6 +75,8 @@ def _ground_rules(puzzle: Terrain) -> Iterator[str]:
         animal = Markup(ANIMALS.get((mark, names.get(letters, "")), "")).striptags()  # its picture's title
         grounds = " or ".join(names[letter] or letter for letter in letters) or "no ground"
         yield f"{f'A {animal}' if animal else mark} may lie on {grounds}."
+    if any(not mark for piece in puzzle.pieces for _, mark in piece.form):
+        yield f"A blank part may lie on {' or '.join(name or letter for letter, name in puzzle.grounds)}."
 
 
 def _static(name: str) -> str:

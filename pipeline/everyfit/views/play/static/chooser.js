@@ -1,12 +1,12 @@
 // The controls that choose a date, labels or a board.
 
 import { byId, enable, onPress, write } from "./dom.js";
-import { findBoard, followAddress, setTarget } from "./game.js";
+import { amendTarget, findBoard, followAddress, setTarget } from "./game.js";
 import { puzzle } from "./puzzle.js";
 import { atRest, changed, state } from "./state.js";
 import { daysAfter, readBoard, readDate, Refusal, today } from "./targets.js";
 
-/** @import { Target } from "./data" */
+/** @import { Position, Target } from "./data" */
 
 const dateField = byId("date", HTMLInputElement);
 const lettersField = byId("letters", HTMLInputElement);
@@ -17,9 +17,9 @@ const brushes = [...byId("brushes").children];
 let inFields = null;
 
 /** @param {() => Partial<Target>} read */
-function tryTarget(read) {
+function tryTarget(read, choose = setTarget) {
   try {
-    setTarget(read());
+    choose(read());
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     changed({ note: error.message });
@@ -45,12 +45,19 @@ export function drawChooser() {
 }
 
 export function listenToChooser() {
-  // While a year is being typed the field holds one such as 0020, which is below its least.
-  dateField.addEventListener(
-    "change",
-    () => dateField.validity.valid && tryTarget(() => ({ date: readDate(dateField.value) })),
-  );
-  dateField.addEventListener("blur", () => (dateField.value = state.position.target.date));
+  /** @type {Position | null} Each key that is typed may make another date, and all of them are one move. */
+  let typed = null;
+  dateField.addEventListener("change", () => {
+    const before = state.position;
+    // While a year is being typed the field holds one such as 0020, which is below its least.
+    if (!dateField.validity.valid || dateField.value === before.target.date) return;
+    tryTarget(() => ({ date: readDate(dateField.value) }), typed === before ? amendTarget : setTarget);
+    if (state.position !== before) typed = state.position;
+  });
+  dateField.addEventListener("blur", () => {
+    dateField.value = state.position.target.date;
+    typed = null;
+  });
   onPress("day-before", () => tryTarget(() => ({ date: readDate(daysAfter(state.position.target.date, -1)) })));
   onPress("day-after", () => tryTarget(() => ({ date: readDate(daysAfter(state.position.target.date, 1)) })));
   onPress("today", () => setTarget({ date: today() }));
@@ -59,7 +66,11 @@ export function listenToChooser() {
   });
   boardList.addEventListener("change", () => setTarget({ board: puzzle.boards[boardList.selectedIndex - 1] }));
   lettersField.addEventListener("change", () => tryTarget(() => ({ board: readBoard(lettersField.value) })));
-  onPress("random", () => findBoard((board) => setTarget({ board })));
+  onPress("random", () => {
+    const others = puzzle.boards.filter((board) => board !== state.position.target.board);
+    if (puzzle.boards.length > 1 && others.length) setTarget({ board: others[Math.floor(Math.random() * others.length)] });
+    else findBoard((board) => setTarget({ board }));
+  });
   onPress("edit", () => changed({ ...atRest(), brush: state.brush === null ? 0 : null }));
   brushes.forEach((button, brush) => button.addEventListener("click", () => changed({ brush })));
 

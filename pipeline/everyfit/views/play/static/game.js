@@ -9,7 +9,6 @@ import { firstTarget, Refusal } from "./targets.js";
 
 /** @import { Placement, Position, Target } from "./data" */
 
-const MOST_UNDOS = 200;
 const COUNT_EVERY_MS = 200;
 const SEARCHING = "Looking for a solution…";
 const gaveUp = () => changed({ note: "The search gave up. Place a few more pieces and try again." });
@@ -17,14 +16,17 @@ const paused = () => state.note === SEARCHING || changed({ note: SEARCHING });
 /** Terrain that comes with no boards has no position to open on. */
 const needsBoard = puzzle.grounds.length > 0 && !puzzle.boards.length;
 
-/** @returns {string[]} The links that undoing leads back through. They are kept in the history, so over a reload. */
-export const earlier = () => history.state?.earlier ?? [];
+/** @returns {number} How many of the history's entries before this one are moves to undo. */
+export const movesMade = () => history.state?.moves ?? 0;
+/** The browser goes back a moment after it is asked to, and a second Undo meanwhile could leave the page. */
+let undoing = false;
 
 /**
  * @param {Position} position
  * @param {Partial<typeof state>} [changes]
  */
 function arrive(position, changes) {
+  undoing = false;
   state.work.abort();
   const work = new AbortController();
   Object.assign(state, atRest(), { position, work, count: 0, counting: "busy", wrong: null, hinted: null }, changes);
@@ -59,8 +61,8 @@ const address = (link) =>
  * @param {Partial<typeof state>} [changes]
  */
 function go(position, changes) {
-  const [from, to] = [linkTo(state.position), linkTo(position)];
-  if (from !== to) history.pushState({ earlier: [...earlier(), from].slice(-MOST_UNDOS) }, "", address(to));
+  const link = linkTo(position);
+  if (link !== linkTo(state.position)) history.pushState({ moves: movesMade() + 1 }, "", address(link));
   arrive(position, changes);
 }
 
@@ -76,11 +78,20 @@ export const setPieces = (placed, changes) => go({ target: state.position.target
  */
 export const setTarget = (parts) => go({ target: { ...state.position.target, ...parts }, placed: [] });
 
+/**
+ * Changes the target that was just chosen, so that one Undo takes back both.
+ * @param {Partial<Target>} parts
+ */
+export function amendTarget(parts) {
+  const position = { target: { ...state.position.target, ...parts }, placed: [] };
+  history.replaceState(history.state, "", address(linkTo(position)));
+  arrive(position);
+}
+
 export function undo() {
-  const link = earlier().at(-1);
-  if (link === undefined) return;
-  history.pushState({ earlier: earlier().slice(0, -1) }, "", address(link));
-  followAddress();
+  if (undoing || !movesMade()) return;
+  undoing = true;
+  history.back();
 }
 
 /** Shows what the address says, or else the position that the page opens on, and why. */

@@ -1,4 +1,4 @@
-// A position as the end of the page's address: #puzzle=3fa2c1&date=2026-04-08&pieces=17.803
+// A position as the end of the page's address: #puzzle=3fa2c1&date=2026-04-08&pieces=172.259
 
 import { copiesLeft, hasRoom, placements, puzzle } from "./puzzle.js";
 import { firstTarget, quoted, readBoard, readDate, readLabels, Refusal } from "./targets.js";

@@ -56,6 +56,22 @@ export function mark(cell) {
   else changed({ note: `No piece that is left fits on ${state.marks.length ? "all those cells" : "that cell"}.` });
 }
 
+/** The placements that cover just the marked cells. */
+export function wholeMarked() {
+  const { position, marks } = state;
+  return marks.length ? movesOver(position, marks).filter((each) => each.cells.length === marks.length) : [];
+}
+
+/**
+ * Places the marked piece if it is whole, and this cell can only be the start of the next.
+ * @param {number} cell
+ */
+export function finishBefore(cell) {
+  const { position, marks } = state;
+  const whole = wholeMarked();
+  if (whole.length === 1 && !marks.includes(cell) && !movesOver(position, [...marks, cell]).length) place(whole[0]);
+}
+
 /** @param {number} cell */
 export function paint(cell) {
   const { board } = state.position.target;
@@ -80,7 +96,10 @@ export function touchCell(cell) {
   else if (landed) place(landed);
   else if (held !== null) changed({ note: "It does not fit there this way round." });
   else if (marks.includes(cell)) changed({ marks: marks.filter((each) => each !== cell), note: "" });
-  else mark(cell);
+  else {
+    finishBefore(cell);
+    mark(cell);
+  }
 }
 
 /**

@@ -2,9 +2,9 @@
 
 import { focusBoard } from "./board.js";
 import { byId, enable, loosePiece, write } from "./dom.js";
-import { earlier } from "./game.js";
-import { place } from "./moves.js";
-import { isSolved, movesOver, puzzle } from "./puzzle.js";
+import { movesMade } from "./game.js";
+import { place, wholeMarked } from "./moves.js";
+import { isSolved, puzzle } from "./puzzle.js";
 import { state } from "./state.js";
 
 /** @import { Placement } from "./data" */
@@ -39,7 +39,7 @@ function advice(solved, matches) {
   if (state.brush !== null) return "Choose a ground, and touch its cells.";
   if (shown) return position.placed.length ? "A way to finish with your pieces." : "A solution for this board.";
   if (held !== null) return `Touch where piece ${puzzle.pieces[held].name} goes, or drag it there.`;
-  if (matches.length) return "If that is the whole piece, choose it above. If not, touch more of its cells.";
+  if (matches.length) return "If that is the whole piece, touch its picture above. If not, touch more of its cells.";
   if (marks.length) return "Touch more cells of the same piece.";
   if (solved && count > 1)
     return `More pieces fit too: ${counting === "done" ? "" : "at least "}${inDigits(count)} solutions, with this one.`;
@@ -73,7 +73,7 @@ export function drawStatus() {
   const focused = document.activeElement;
   const solved = isSolved(position);
   const stuck = counting === "done" && !count;
-  const matches = marks.length ? movesOver(position, marks).filter((each) => each.cells.length === marks.length) : [];
+  const matches = wholeMarked();
 
   byId("count").setAttribute("aria-busy", String(counting === "busy"));
   byId("status").className = shown ? "" : solved ? "solved" : stuck ? "stuck" : "";
@@ -98,7 +98,7 @@ export function drawStatus() {
   enable("next", counting !== "done" || count > 1);
   write(byId("hint"), wrong?.length ? "Take back" : "Hint");
   enable("hint", !shown && (stuck ? wrong?.length : !solved || count > 1));
-  enable("undo", earlier().length);
+  enable("undo", movesMade());
   enable("clear", position.placed.length);
   write(byId("solutions"), shown ? "Hide" : "Solutions");
   enable("solutions", !stuck);
