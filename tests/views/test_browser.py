@@ -137,6 +137,14 @@ def test_a_run_of_some_dates_opens_on_the_first_and_knows_their_weekdays(visit):
     assert chosen(page) == ("2 Jan", "Not part of this run")
 
 
+def test_a_years_table_begins_with_the_dates_that_cannot_be_solved(visit, stored):
+    visit.clock.set_system_time("2028-06-01T12:00")
+    none = stored("no-weekday").targets.query("real_date and solutions == 0")
+    rows = visit("no-weekday").locator("#year-dates tr").all_inner_texts()
+    assert rows[:10] == [f"{row.day} {row.month}\t0" for row in none[:10].itertuples()]
+    assert [row.endswith("\t0") for row in rows[10:]] == [False] * 10
+
+
 def test_a_board_with_years_opens_on_its_next_date_and_finds_a_leap_year(visit):
     visit.clock.set_system_time("2026-06-01T12:00")
     page = visit("years")

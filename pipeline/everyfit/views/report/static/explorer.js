@@ -159,15 +159,16 @@ export function explore({ across, down, turned, sparse, noun, solution, layers, 
       const count = at && layers[at.layer].counts[at.cell];
       return at && count !== null ? [{ date, at, count, short: shorts[at.layer].has(at.cell) }] : [];
     });
-    const known = counted.filter(({ count, short }) => count && !short).sort((a, b) => a.count - b.count);
-    const [none, short] = [counted.filter((day) => !day.count).length, counted.filter((day) => day.short).length];
+    const known = counted.filter(({ short }) => !short).sort((a, b) => a.count - b.count);
+    const [none, short] = [known.filter((day) => !day.count).length, counted.length - known.length];
     const part = counted.length === days.length ? "all" : `${counted.length} of the`;
     element("year-note").textContent = [
       `The run has ${part} ${days.length} dates of ${year}.`,
-      none ? `${plural(none, "date")} cannot be solved, and the table leaves ${none > 1 ? "them" : "it"} out.` : "",
+      none ? `${plural(none, "date")} cannot be solved.` : "",
       short ? `${plural(short, "date")} reached the limit, and cannot be ranked.` : "",
     ].join(" ");
-    const rows = known.slice(0, HARDEST).map(({ date, at, count }) => {
+    const listing = [...known.slice(0, Math.min(none, HARDEST)), ...known.slice(none, none + HARDEST)];
+    const rows = listing.map(({ date, at, count }) => {
       const link = linkButton(title(at), () => (chooseDate(date), bringUp()));
       return make("tr", "", make("td", "", link), make("td", "number", figure(count)));
     });
