@@ -1,4 +1,4 @@
-"""Placements, and the fit test.
+"""Moves, and the fit test.
 
 A state is a bitboard `empty` and a word `left` of small counters: one bit for each group of labels that
 still needs its open cell, then one counter for each shape of piece. A move takes cells from `empty` and
@@ -10,7 +10,7 @@ whole bank at once.
 from typing import NamedTuple
 
 from everyfit_kernels.bitboard import Bitboard, lowest, without_lowest, word_from
-from everyfit_kernels.jit import Flags, Ints, Words, kernel, step
+from everyfit_kernels.jit import Ints, Words, kernel, step
 
 LEFT_BYTES, EMPTY_BYTES = 2, 4  # looked up without a loop; most puzzles need no more
 
@@ -23,27 +23,6 @@ class Moves(NamedTuple):
     spare: Words  # [counter] its mask, and the most of it that a solution leaves; none if the area sees to that
     banks: int  # for each cell
     left_bytes: int  # the bytes of `left` come first in `allows`; those of `empty >> cell` follow
-
-
-@kernel
-def slide(board: Flags, shapes: Ints, sizes: Ints, found: Ints) -> int:
-    """List (shape, cell of its corner) wherever a shape, given as (layer, row, col) offsets, is on the board."""
-    layers, rows, cols = board.shape
-    count = 0
-    for shape in range(len(shapes)):
-        for corner in range(layers * rows * cols):
-            inside = True
-            for index in range(sizes[shape]):
-                layer = corner // (rows * cols) + shapes[shape, index, 0]
-                row = corner // cols % rows + shapes[shape, index, 1]
-                col = corner % cols + shapes[shape, index, 2]
-                if layer >= layers or row >= rows or col >= cols or not board[layer, row, col]:
-                    inside = False
-                    break
-            if inside:
-                found[count, 0], found[count, 1] = shape, corner
-                count += 1
-    return count
 
 
 @kernel

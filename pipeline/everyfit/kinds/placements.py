@@ -10,6 +10,7 @@ import numpy as np
 from everyfit import limits
 from everyfit.errors import InputError
 from everyfit.grids.geometry import Form, Motion, Transform
+from everyfit.grids.grid import Drawing
 from everyfit.kinds.compiled import Compiled
 from everyfit.kinds.geometry import lay_out
 from everyfit.model.board import BoardPuzzle, Shape
@@ -18,8 +19,17 @@ from everyfit.model.solution import Placed
 from everyfit.problems.matrix import Matrix
 from everyfit.problems.problem import Problem, Symmetries
 from everyfit_kernels.jit import Flags, Ints
-from everyfit_kernels.moves import slide
 from everyfit_kernels.rows import arrange, arrange_copies
+
+
+def _corners(board: Drawing, offsets: Ints) -> tuple[Ints, Ints]:
+    """Each form's number with each corner that puts its first cell on the board, and all of it inside the box."""
+    points = np.array(np.unravel_index(board.cells, board.box), np.int32)
+    first, inside = offsets[:, 0], np.ones((len(offsets), len(board.cells)), np.bool_)
+    for along, low, room in zip(points, first.T, (board.box - offsets.max(axis=1)).T, strict=True):
+        inside &= (along >= low[:, None]) & (along < (low + room)[:, None])
+    which, cell = np.nonzero(inside)
+    return which.astype(np.int32), points.T[cell] - first[which]
 
 
 class Placements(Compiled):
@@ -44,20 +54,18 @@ class Placements(Compiled):
         # A form may begin a column late, to keep its triangles pointing as they do.
         margins = np.array([min(col for (_, _, col), _ in form) for _, form in self.forms], np.int32)
         offsets[:, :, 2] -= margins[:, None]
-        on_board = np.zeros(board.volume, np.bool_)
-        on_board[board.cells] = True
-        found = np.empty((positions, 2), np.int32)
-        found = found[: slide(on_board.reshape(board.box), offsets, sizes, found)]
-        _, rows, cols = np.unravel_index(found[:, 1], board.box)
-        found = found[(rows + cols - margins[found[:, 0]]) % board.grid.period == 0]
-
-        self.form: Ints = found[:, 0].copy()
-        self.corner: Ints = found[:, 1].copy()
-        self.piece: Ints = np.array([piece for piece, _ in self.forms], np.int32)[self.form]
+        which, corner = _corners(board, offsets)
         strides = np.array([board.box[1] * board.box[2], board.box[2], 1], np.int32)
-        cells = (offsets @ strides)[self.form] + self.corner[:, None]
-        # On the board as it is drawn: rising, and padded with -1.
-        self.cells: Ints = np.where(np.arange(sizes.max()) < sizes[self.form, None], cells, np.int32(-1))
+        cells = (offsets @ strides)[which] + (corner @ strides)[:, None]
+        cells[np.arange(sizes.max()) >= sizes[which, None]] = -1
+        on_board = np.zeros(board.volume + 1, np.bool_)
+        on_board[[*board.cells, -1]] = True
+        fits = on_board[cells].all(axis=1) & ((corner[:, 1] + corner[:, 2] - margins[which]) % board.grid.period == 0)
+
+        self.form: Ints = which[fits]
+        self.corner: Ints = corner[fits] @ strides
+        self.piece: Ints = np.array([piece for piece, _ in self.forms], np.int32)[self.form]
+        self.cells: Ints = cells[fits]  # on the board as it is drawn: rising, and padded with -1
         shape_of = np.empty(len(puzzle.pieces), np.int32)
         for index, shape in enumerate(puzzle.shapes):
             shape_of[shape.pieces] = index
