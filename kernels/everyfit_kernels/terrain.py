@@ -39,8 +39,10 @@ def _read(index: Index, board: Bytes, keys: Words) -> None:
 
 @step
 def _meet(table: Words, keys: Words, word: int) -> int:
-    bits = -1
-    for chunk in range(len(keys)):
+    """Most indexes have two chunks, which take no loop."""
+    last = len(keys) - 1
+    bits: int = table[0, keys[0], word] & table[last, keys[last], word]
+    for chunk in range(1, last):
         bits &= table[chunk, keys[chunk], word]
     return bits
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import median
 from typing import ClassVar
+
+import numpy as np
 
 from everyfit.errors import InputError, plural
 from everyfit.grids.geometry import ROOT3, Point, Points, Spot
@@ -87,7 +88,7 @@ def _check_centres(rows: Sequence[str], what: str) -> None:
     middles = [[sum(word.span()) / 2 for word in re.finditer(r"\S+", row)] for row in rows]
     pitches = [right - left for row in middles for left, right in pairwise(row)]
     lefts = [len(row) - len(row.lstrip()) for row in rows]
-    if not pitches or "\t" in "".join(rows) or max(lefts) - min(lefts) < (pitch := median(pitches)) / 2:
+    if not pitches or "\t" in "".join(rows) or max(lefts) - min(lefts) < (pitch := float(np.median(pitches))) / 2:
         return
     if any(abs(each - pitch * max(1, round(each / pitch))) > 1 for each in pitches) or pitch < 3:
         return

@@ -114,6 +114,7 @@ class AllBoards(Boards):
 
     def _decode(self, ids: Words) -> Codes:
         codes = np.empty((len(ids), self.cells), np.uint8)
+        ids = ids.astype(np.min_scalar_type(self.size))  # narrow numbers divide sooner
         for cell in reversed(range(self.cells)):
             rest = ids // self.grounds
             codes[:, cell], ids = ids - rest * self.grounds, rest
