@@ -96,6 +96,17 @@ def test_a_damaged_report_is_named(cli, earlier, tmp_path):
     assert status == 2 and "damaged" in err
 
 
+def test_only_a_comparison_needs_no_folder(cli, earlier, tmp_path, measuring, made_up, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    for refused in [], ["--compare", earlier, "--no-measure"]:
+        status, _, err = cli("bench", "--quick", *refused)
+        assert status == 2 and "--out DIR" in err
+    measuring.append(made_up())
+    status, _, err = cli("bench", "--quick", "--compare", earlier)
+    (kept,) = tmp_path.glob("everyfit-report-*")
+    assert status == 0 and str(kept) in err and folder.load(kept) == made_up()
+
+
 def test_compare_shows_times_as_ratios(cli, earlier, tmp_path, measuring, made_up):
     measuring.append(made_up(seconds=0.5))
     status, out, _ = cli("bench", "--out", tmp_path / "new", "--quick", "--compare", earlier)

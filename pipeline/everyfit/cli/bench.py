@@ -12,7 +12,9 @@ from everyfit.cli.options import keywords
 
 def bench(
     context: Context,
-    out: Annotated[Path, Option(metavar="DIR", help="The folder for the report.", show_default=False)],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The folder for the report. With --compare, a temporary one will do.")
+    ] = None,
     quick: Annotated[bool, Option("--quick", help="Less work and fewer runs: seconds, not minutes.")] = False,
     peer: Annotated[
         list[str] | None,

@@ -6,6 +6,7 @@ import platform
 import sys
 import tempfile
 import time
+import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -51,7 +52,7 @@ class Bench:
 
 @checked
 def bench(
-    out: PathLike,
+    out: PathLike | None = None,
     quick: bool = False,
     *,
     peer: str | Iterable[str] | Mapping[str, str] | None = None,
@@ -64,9 +65,12 @@ def bench(
     """Time the methods, and write the report to the folder `out`. Raises if they disagree.
 
     A `peer` is "NAME=COMMAND" or "NAME:WORKLOAD=COMMAND". `compare` is the folder of another report, or "published";
-    with `no_measure` it is compared with the report already in `out`, and nothing is written.
+    with `no_measure` it is compared with the report already in `out`, and nothing is written. Otherwise a comparison
+    needs no `out`, and its report then goes to a new folder among the system's temporary files.
     """
-    if not str(out).strip():
+    if out is None and compare is not None and not no_measure:
+        out = Path(tempfile.gettempdir(), f"everyfit-report-{uuid.uuid4().hex[:12]}")
+    if out is None or not str(out).strip():
         raise InputError(f"Give the folder for the report with {option('out', 'DIR')}.")
     if no_measure and (compare is None or peer or overwrite):
         raise InputError(
