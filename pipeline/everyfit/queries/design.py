@@ -120,13 +120,11 @@ class Designer:
         graph = Graph(self.scan, moves, _counters(copies), pieces, memory, meter)
         own = [tuple(self._copies([chosen])) for chosen in sets]
         solving = list(filter(graph.solves, dict.fromkeys(own)))
-        counts = dict.fromkeys(own, np.zeros(len(batch.ids), np.int64))
-        if solving:
-            diagram = graph.diagram(solving, meter)
-            del graph  # the tallies take its memory
-            found = Solutions(self.scan, self.targets, diagram, 0, memory).counts(len(solving))
-            counts.update(zip(solving, found[:, batch.ids], strict=True))
-        return [self._figures(chosen, counts[key].tolist()) for chosen, key in zip(sets, own, strict=True)]
+        diagram = graph.diagram(solving, meter)
+        del graph  # the tallies take its memory
+        counts = Solutions(self.scan, self.targets, diagram, 0, memory).counts(len(solving))[:, batch.ids]
+        by_copies, none = dict(zip(solving, counts, strict=True)), np.zeros(len(batch.ids), np.int64)
+        return [self._figures(chosen, by_copies.get(key, none).tolist()) for chosen, key in zip(sets, own, strict=True)]
 
     def _figures(self, chosen: PieceSet, counts: list[int]) -> list[int]:
         if sum(counts) >= 2**63:
