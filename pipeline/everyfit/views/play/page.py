@@ -71,12 +71,15 @@ def _cells(painter: Painter[Any]) -> Iterator[dict[str, Any]]:
 
 def _ground_rules(puzzle: Terrain) -> Iterator[str]:
     names = dict(puzzle.grounds)
+
+    def grounds(letters: str) -> str:
+        return " or ".join(names[letter] or letter for letter in letters) or "no ground"
+
     for mark, letters in puzzle.marks.items():
         animal = Markup(ANIMALS.get((mark, names.get(letters, "")), "")).striptags()  # its picture's title
-        grounds = " or ".join(names[letter] or letter for letter in letters) or "no ground"
-        yield f"{f'A {animal}' if animal else mark} may lie on {grounds}."
+        yield f"{f'A {animal}' if animal else mark} may lie on {grounds(letters)}."
     if any(not mark for piece in puzzle.pieces for _, mark in piece.form):
-        yield f"A blank part may lie on {' or '.join(name or letter for letter, name in puzzle.grounds)}."
+        yield f"A blank part may lie on {grounds(puzzle.lies_on(()))}."
 
 
 def _static(name: str) -> str:

@@ -1,7 +1,7 @@
 // The controls that choose a date, labels or a board.
 
 import { byId, enable, onPress, write } from "./dom.js";
-import { amendTarget, findBoard, followAddress, setTarget } from "./game.js";
+import { findBoard, followAddress, setTarget } from "./game.js";
 import { puzzle } from "./puzzle.js";
 import { atRest, changed, state } from "./state.js";
 import { daysAfter, readBoard, readDate, Refusal, today } from "./targets.js";
@@ -17,9 +17,9 @@ const brushes = [...byId("brushes").children];
 let inFields = null;
 
 /** @param {() => Partial<Target>} read */
-function tryTarget(read, choose = setTarget) {
+function tryTarget(read, amends = false) {
   try {
-    choose(read());
+    setTarget(read(), amends);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     changed({ note: error.message });
@@ -51,7 +51,7 @@ export function listenToChooser() {
     const before = state.position;
     // While a year is being typed the field holds one such as 0020, which is below its least.
     if (!dateField.validity.valid || dateField.value === before.target.date) return;
-    tryTarget(() => ({ date: readDate(dateField.value) }), typed === before ? amendTarget : setTarget);
+    tryTarget(() => ({ date: readDate(dateField.value) }), typed === before);
     if (state.position !== before) typed = state.position;
   });
   dateField.addEventListener("blur", () => {

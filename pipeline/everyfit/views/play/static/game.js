@@ -59,10 +59,12 @@ const address = (link) =>
 /**
  * @param {Position} position
  * @param {Partial<typeof state>} [changes]
+ * @param {boolean} [amends] Whether it is part of the last move, so that one Undo takes back both.
  */
-function go(position, changes) {
+function go(position, changes, amends) {
   const link = linkTo(position);
-  if (link !== linkTo(state.position)) history.pushState({ moves: movesMade() + 1 }, "", address(link));
+  if (amends) history.replaceState(history.state, "", address(link));
+  else if (link !== linkTo(state.position)) history.pushState({ moves: movesMade() + 1 }, "", address(link));
   arrive(position, changes);
 }
 
@@ -75,18 +77,10 @@ export const setPieces = (placed, changes) => go({ target: state.position.target
 /**
  * Another target begins with an empty board.
  * @param {Partial<Target>} parts
+ * @param {boolean} [amends]
  */
-export const setTarget = (parts) => go({ target: { ...state.position.target, ...parts }, placed: [] });
-
-/**
- * Changes the target that was just chosen, so that one Undo takes back both.
- * @param {Partial<Target>} parts
- */
-export function amendTarget(parts) {
-  const position = { target: { ...state.position.target, ...parts }, placed: [] };
-  history.replaceState(history.state, "", address(linkTo(position)));
-  arrive(position);
-}
+export const setTarget = (parts, amends) =>
+  go({ target: { ...state.position.target, ...parts }, placed: [] }, {}, amends);
 
 export function undo() {
   if (undoing || !movesMade()) return;

@@ -69,7 +69,8 @@ export function wholeMarked() {
 export function finishBefore(cell) {
   const { position, marks } = state;
   const whole = wholeMarked();
-  if (whole.length === 1 && !marks.includes(cell) && !movesOver(position, [...marks, cell]).length) place(whole[0]);
+  if (whole.length !== 1 || marks.includes(cell) || openCells(position.target).includes(cell)) return;
+  if (!movesOver(position, [...marks, cell]).length) place(whole[0]);
 }
 
 /** @param {number} cell */

@@ -3,7 +3,7 @@
 import { cellElements } from "./board.js";
 import { byId, loosePiece } from "./dom.js";
 import { finishBefore, landing, mark, paint, pieceOn, place, takeBack, touchCell, touchPiece } from "./moves.js";
-import { copiesLeft, openCells, placementsOf, puzzle } from "./puzzle.js";
+import { copiesLeft, placementsOf, puzzle } from "./puzzle.js";
 import { atRest, changed, state } from "./state.js";
 import { LONGEST, slots } from "./tray.js";
 
@@ -29,7 +29,7 @@ function cellUnder({ clientX, clientY }) {
  * @returns {Drag}
  */
 function swipe(first) {
-  if (!openCells(state.position.target).includes(first)) finishBefore(first);
+  finishBefore(first);
   const before = state.position;
   /** @param {number} cell */
   function take(cell) {
