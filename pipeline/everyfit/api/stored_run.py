@@ -6,8 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import msgspec
-
 from everyfit.errors import EveryfitError, IncompleteRunWarning, InputError
 from everyfit.kinds.board.pools import parse_set, set_document, set_text
 from everyfit.kinds.registry import parse_puzzle
@@ -64,6 +62,10 @@ class Run:
     def __repr__(self) -> str:
         return f"<Run of {self._stored.puzzle.name} in {self.path}{'' if self.complete else ', unfinished'}>"
 
+    def __fspath__(self) -> str:
+        """Let a run stand for its folder, as in `everyfit.verify(run)`."""
+        return str(self.path)
+
     def _repr_html_(self) -> str:
         run = self._stored
         try:
@@ -111,8 +113,7 @@ class Run:
         >>> run.info["solutions"]
         3
         """
-        info: dict[str, Any] = msgspec.to_builtins(self._stored.record)
-        return info
+        return self._stored.record.info()
 
     @cached_property
     def targets(self) -> "pd.DataFrame":

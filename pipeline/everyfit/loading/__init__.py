@@ -3,6 +3,7 @@
 Begin with `load_job` in `jobs.py`, which calls the rest. A *document* is a dict with the keys of a puzzle file.
 
 library.py    finds a puzzle by name or path, and parses its document; `builtin/` has the built-in puzzles
+replay.py     reads a stored run as a job file
 flags.py      declares the options that several commands share
 given.py      puts the pieces of the option `placed` on a job's board
 burrtools.py  reads a BurrTools file as a document

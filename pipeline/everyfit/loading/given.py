@@ -1,18 +1,18 @@
-"""Putting pieces on a job's board, from a grid or from a solution. A cover takes options instead."""
+"""Putting pieces on a job's board, from a grid, a solution or a run's record. A cover takes options instead."""
 
 import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from everyfit.errors import InputError, option, prefixing_errors
 from everyfit.loading.library import PathLike
-from everyfit.model.job import Job
+from everyfit.model.job import GivenPiece, Job
 from everyfit.model.solution import SolutionData
-from everyfit.validation.documents import read_text
+from everyfit.validation.documents import read_text, validate
 
-Placing: TypeAlias = PathLike | SolutionData | Iterable[int]
+Placing: TypeAlias = PathLike | SolutionData | Iterable[int] | Iterable[dict[str, Any]]
 STANDARD_INPUT = "-"
 FILE_ENDING = re.compile(r"\w\.(?:[a-z]{2,4}|TXT|CSV|TSV)$")
 
@@ -34,6 +34,9 @@ def with_placed(job: Job, placed: Placing, or_today: bool = False) -> Job:
         name, text = _name_and_text(placed)
         with prefixing_errors(f"In {name}"):
             return job.with_placed_text(text, or_today)
+    if isinstance(placed, list | tuple) and placed and all(isinstance(piece, dict) for piece in placed):
+        with prefixing_errors("In the placed pieces"):
+            return job.with_placed_records([validate(piece, GivenPiece, "a piece") for piece in placed])
     if not isinstance(placed, SolutionData):
         return job.with_placed_numbers(placed)
     with prefixing_errors("In the placed solution"):

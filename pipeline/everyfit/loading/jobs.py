@@ -15,7 +15,7 @@ from everyfit.loading.given import names_file, with_placed
 from everyfit.loading.library import BURRTOOLS, TABLES, Source, load_puzzle, read_source, tidy_puzzle_keys
 from everyfit.model.board import on_board
 from everyfit.model.job import Job, When
-from everyfit.validation.documents import Document, beside, choose, fold, split_group, tidy_keys
+from everyfit.validation.documents import Document, Format1Puzzle, beside, choose, fold, split_group, tidy_keys
 
 SETTINGS = ("out", *(flag.name for flag in MACHINE))  # a job file may give these too, but they are no part of a job
 PUZZLE_KEYS = ("kind", "pieces", "tiles", "items", "options")  # a file with none of these is a job file
@@ -24,7 +24,7 @@ PUZZLE_KEYS = ("kind", "pieces", "tiles", "items", "options")  # a file with non
 def load_job(
     source: Source, given: Mapping[str, Any], when: When = None, or_today: bool = False
 ) -> tuple[Job, Document]:
-    """Return the job that a built-in name, a puzzle or a job file describes, and its settings.
+    """Return the job that a built-in name, a puzzle, a job file or a stored run describes, and its settings.
 
     The options in `given` override a job file, and None means not given. `when` names one target. With `or_today`,
     a calendar takes today if nothing else chooses a date.
@@ -47,7 +47,8 @@ def load_job(
     if _as_bool("matrix", options.pop("matrix", False)) and path.suffix.lower() not in TABLES:
         raise InputError(f"{option('matrix')} is for files of 0 and 1, whose names end in {', '.join(TABLES)}.")
     flip = _as_bool("flip", options.pop("flip", True))
-    puzzle = load_puzzle(document | _pop_edits(options, kind, document), path, flip)
+    edits = _pop_edits(options, kind, document)
+    puzzle = load_puzzle(document | edits, path, flip, as_typed=bool(edits) or not isinstance(source, Format1Puzzle))
     if not flip:
         on_board(puzzle, option("no_flip", True))
 

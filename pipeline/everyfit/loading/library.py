@@ -10,13 +10,14 @@ from typing import Any, TypeAlias
 
 from everyfit.errors import InputError, option, suggest
 from everyfit.kinds.registry import KINDS, file_formats, kind_of, module_of, parse_puzzle
+from everyfit.loading.replay import read_run, run_folder
 from everyfit.model.board import on_board
 from everyfit.model.puzzle import Puzzle
 from everyfit.validation import limits
 from everyfit.validation.documents import Document, as_document, composed, fold, read_toml, tidy_keys
 
 PathLike: TypeAlias = str | os.PathLike[str]
-Source: TypeAlias = PathLike | Mapping[str, Any]  # a built-in name, a file, or a dict with a file's keys
+Source: TypeAlias = PathLike | Mapping[str, Any]  # a built-in name, a file, a run, or a dict with a file's keys
 BUILT_IN = {
     path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("[!.]*.toml"), key=lambda p: p.stem)
 }
@@ -44,6 +45,8 @@ def read_source(source: Source, folder: Path, problem: int | None, matrix: bool 
     if not isinstance(source, str | os.PathLike):
         return folder / "puzzle", _keeping_names(source, as_document)
     path = locate(source, folder)
+    if stored := run_folder(path):
+        return path, read_run(stored)
     if path.suffix.lower() in TABLES and matrix is not False:
         return path, _read_matrix(path) if matrix else _read_table(path)
     return path, read_document(path, problem)
@@ -141,14 +144,20 @@ def tidy_puzzle_keys(document: Document, path: Path) -> Document:
     return {"name": path.stem} | tidy_keys(document, known, "the puzzle")
 
 
-def load_puzzle(document: Document, path: Path, flip: bool) -> Puzzle:
-    """Make the puzzle of the file at `path`, with all that it refers to read in, and log what may be slips."""
+def load_puzzle(document: Document, path: Path, flip: bool, as_typed: bool = True) -> Puzzle:
+    """Make the puzzle of the file at `path`, with all that it refers to read in, and log what may be slips.
+
+    Unless the document is `as_typed` by a user, it is read as a run reads its own puzzle, with nothing respelt.
+    """
     warnings: list[str] = []
+    typed = document
     try:
         if not flip and "pieces" in document:
             document = _without_flips(document)
-        tidy = module_of(kind_of(document), "puzzle").TIDY
-        puzzle = parse_puzzle(tidy(_keeping_names(document, composed), path, warnings.append))
+        if as_typed:
+            tidy = module_of(kind_of(document), "puzzle").TIDY
+            document = tidy(_keeping_names(document, composed), path, warnings.append)
+        puzzle = parse_puzzle(document)
     except (InputError, RecursionError) as error:
         raise InputError(f"{path.name}: {error}") from None
     if path.suffix.lower() == BURRTOOLS:
@@ -156,7 +165,7 @@ def load_puzzle(document: Document, path: Path, flip: bool) -> Puzzle:
 
         warnings += counted_differently(on_board(puzzle))
     warnings += puzzle.warnings()
-    for warning in warnings + _matrix_doubts(document, path, warnings):
+    for warning in warnings + _matrix_doubts(typed, path, warnings):
         log.warning("%s: %s", path.name, warning)
     return puzzle
 

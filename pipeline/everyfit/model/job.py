@@ -136,6 +136,10 @@ class Job:
         """Return the job with the pieces of a solution of the same puzzle. Override to support `placed=solution`."""
         raise NotImplementedError
 
+    def with_placed_records(self, pieces: list[GivenPiece]) -> Self:
+        """Return the job with given pieces as a run records them. Override to check them, if `--placed` is supported."""
+        raise NotImplementedError
+
     def with_placed_numbers(self, numbers: Iterable[object]) -> Self:
         """Return the job with the placements that have these ids. Override if users know placements by number."""
         raise InputError(f"`placed` must be a path, a grid as text, or a Solution, not {numbers!r:.80}.")

@@ -17,6 +17,7 @@ import msgspec
 from everyfit.errors import InputError
 from everyfit.model.job import Job
 from everyfit.store.jobs import FORMAT_1_OPTIONS, job_from_record
+from everyfit.validation.documents import Format1Puzzle
 
 FORMAT_VERSION = 2
 RUN_FILE = "run.json"
@@ -123,6 +124,11 @@ class RunRecord(_Strict, kw_only=True, dict=True):
     @cached_property
     def _job_crc(self) -> int:
         return _json_crc(_plain([self.format_version, self.command, self.job, self.puzzle, self.plan]))
+
+    def info(self) -> dict[str, Any]:
+        """Return the record as plain data, from which the job can be loaded again."""
+        info: dict[str, Any] = msgspec.to_builtins(self)
+        return info | {"puzzle": Format1Puzzle(info["puzzle"])} if self.format_version == 1 else info
 
     def encode(self) -> bytes:
         return msgspec.json.format(self._encode(self, 0)) + b"\n"

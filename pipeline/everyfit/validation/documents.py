@@ -59,6 +59,10 @@ def read_toml(path: Path) -> Document:
         raise InputError(f"{path} is not valid TOML: {error}.{why}") from None
 
 
+class Format1Puzzle(dict[str, Any]):
+    """The puzzle of a run in format 1. A few of its drawings would mean something else if they were typed today."""
+
+
 def as_document(given: Mapping[str, Any]) -> Document:
     """Copy a dict into the types that a TOML file gives. A key whose value is None is left out."""
 

@@ -36,6 +36,16 @@ class BoardJob(Job):
         pieces = [GivenPiece(name, owners[name], each.cells, each.marks) for name, each in solution.pieces.items()]
         return self.with_pieces(pieces)
 
+    def with_placed_records(self, pieces: list[GivenPiece]) -> Self:
+        puzzle = self.puzzle
+        for given in pieces:
+            if (given.name, given.piece) not in puzzle.columns:
+                raise InputError(f"{puzzle.name} has no piece {given.name!r:.40} with the number {given.piece}.")
+            on_board = sorted(set(given.cells).intersection(puzzle.board.cells))
+            if list(given.cells) != on_board or len(on_board) != len(puzzle.pieces[given.piece].form):
+                raise InputError(f"piece {given.name} needs its cells of the board, in rising order.")
+        return self.with_pieces(pieces)
+
     def with_pieces(self, pieces: list[GivenPiece]) -> Self:
         """Return the job with these pieces too. A piece that the job has already may be shown again."""
         return self.but(placed=_joined(self.puzzle, self.options.placed, pieces))

@@ -24,6 +24,9 @@ class CoverJob(Job):
     def with_placed_solution(self, solution: SolutionData) -> Self:
         return self._with_options(each.placement_id for each in solution.pieces.values())
 
+    def with_placed_records(self, pieces: list[GivenPiece]) -> Self:
+        return self._with_options(given.piece for given in pieces)
+
     def with_placed_numbers(self, numbers: Iterable[object]) -> Self:
         if not isinstance(numbers, Iterable) or isinstance(numbers, Mapping | bytes):
             raise InputError(

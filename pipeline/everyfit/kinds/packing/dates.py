@@ -47,7 +47,9 @@ def parse_dates(puzzle: Packing, given: Any, where: Where) -> Dates:
 
 def _spans(puzzle: Packing, given: Any) -> Iterator[tuple[datetime.date, datetime.date]]:
     """Yield the first and the last day of each range in one value: "2027-03, 2028" has two ranges."""
-    text = str(datetime.date(given.year, given.month, given.day) if _is_date(given) else given).strip()
+    if isinstance(given, list | tuple) and len(given) == 2:  # the ends of a range, as a run records them
+        given = "..".join(map(_as_text, given))
+    text = _as_text(given)
     # A comma may also be part of one date, as in April 8, 2026.
     parts = filter(None, map(str.strip, re.split(r"[,;]", text))) if re.fullmatch(LISTED, text) else [text]
     for part in parts:
@@ -55,6 +57,10 @@ def _spans(puzzle: Packing, given: Any) -> Iterator[tuple[datetime.date, datetim
         if ends[0][0] > ends[-1][1]:
             raise InputError(f"The range of dates {part!r} runs backwards.")
         yield ends[0][0], ends[-1][1]
+
+
+def _as_text(given: Any) -> str:
+    return str(datetime.date(given.year, given.month, given.day) if _is_date(given) else given).strip()
 
 
 def _is_date(given: Any) -> bool:

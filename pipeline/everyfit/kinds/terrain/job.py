@@ -12,7 +12,7 @@ import msgspec
 
 from everyfit.errors import InputError, option, plural
 from everyfit.kinds.board.job import BoardJob
-from everyfit.kinds.terrain.boardfile import board_text, name_of, read_boards
+from everyfit.kinds.terrain.boardfile import board_text, name_of, read_boards, with_name
 from everyfit.kinds.terrain.puzzle import Terrain
 from everyfit.model.job import Options
 from everyfit.model.puzzle import Codes, Labels, Puzzle
@@ -41,6 +41,7 @@ class TerrainJob(BoardJob):
     @classmethod
     def parse(cls, puzzle: Puzzle, given: Document) -> Self:
         assert isinstance(puzzle, Terrain)
+        given = _without_blanks(given)
         _check_sources(given)
         rest = {key: value for key, value in given.items() if key != "board"}
         boards = _parse_boards(puzzle, [given["board"]] if "board" in given else given.get("boards"))
@@ -151,6 +152,14 @@ def _given(options: Document, keys: Iterable[str]) -> list[str]:
     return [key for key in keys if options.get(key, False) is not False]
 
 
+def _without_blanks(given: Document) -> Document:
+    """Drop the empty `weights`, and the empty `boards` beside another source, that a run records."""
+    blanks: Document = {"weights": {}, "boards": []} if len(_given(given, SOURCES)) > 1 else {"weights": {}}
+    return {
+        key: value for key, value in given.items() if not (isinstance(value, dict | list) and value == blanks.get(key))
+    }
+
+
 def _check_sources(given: Document) -> None:
     sources = _given(given, SOURCES)
     if len(sources) > 1:
@@ -187,7 +196,13 @@ def _parse_boards(puzzle: Terrain, given: Any) -> tuple[str, ...]:
     if not hasattr(given, "__len__") or not len(given):
         raise InputError("`boards` must be a file, or a list of at least one board.")
     limits.check(len(given), limits.TARGETS, "boards")
-    return tuple(puzzle.parse_board(board_text(board)) for board in given)
+    return tuple(_parse_board(puzzle, board) for board in given)
+
+
+def _parse_board(puzzle: Terrain, given: Any) -> str:
+    if isinstance(given, dict) and given.keys() == {"name", "board"}:
+        return with_name(_parse_board(puzzle, given["board"]), str(given["name"]))
+    return puzzle.parse_board(board_text(given))
 
 
 def _parse_weights(puzzle: Terrain, given: dict[str, float]) -> dict[str, float]:
