@@ -4,7 +4,7 @@ A puzzle is the name of a built-in one, a TOML file, or a dict with a file's key
 which are called targets: each date of a calendar is one. A placement is one piece in one orientation and position.
 
 Solve         count, solve, iter_solutions, sample, solution_set, hint
-Store         run, open_run, verify, export, report
+Store         run, run_all, open_run, verify, diff, export, report
 Make          challenges, design, draw, play
 Exact cover   covers, cover_puzzle, dlx
 Look around   list_puzzles, puzzle_text, bench
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from everyfit.api.challenges import challenges
     from everyfit.api.count import count
     from everyfit.api.design import design
+    from everyfit.api.diff import diff
     from everyfit.api.draw import draw
     from everyfit.api.exact_cover import cover_puzzle, covers, dlx
     from everyfit.api.export import export
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from everyfit.api.play import play
     from everyfit.api.report import report
     from everyfit.api.run import run
+    from everyfit.api.run_all import run_all
     from everyfit.api.solution_set import SolutionSet, sample, solution_set
     from everyfit.api.solve import iter_solutions, solve
     from everyfit.api.stored_run import Run, open_run
@@ -66,6 +68,7 @@ __all__ = [
     "cover_puzzle",
     "covers",
     "design",
+    "diff",
     "dlx",
     "draw",
     "edges",
@@ -78,6 +81,7 @@ __all__ = [
     "puzzle_text",
     "report",
     "run",
+    "run_all",
     "sample",
     "solution_set",
     "solve",
@@ -90,6 +94,7 @@ _NAMES_BY_MODULE = {
     "api.count": ["count"],
     "api.exact_cover": ["cover_puzzle", "covers", "dlx"],
     "api.design": ["design"],
+    "api.diff": ["diff"],
     "api.draw": ["draw"],
     "api.hint": ["Hint", "hint"],
     "api.play": ["play"],
@@ -97,6 +102,7 @@ _NAMES_BY_MODULE = {
     "api.report": ["report"],
     "api.export": ["export"],
     "api.run": ["run"],
+    "api.run_all": ["run_all"],
     "api.solution_set": ["SolutionSet", "sample", "solution_set"],
     "api.solve": ["iter_solutions", "solve"],
     "api.stored_run": ["Run", "open_run"],

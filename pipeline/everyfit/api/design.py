@@ -8,7 +8,6 @@ from everyfit.api.run import store_run
 from everyfit.errors import InputError, option
 from everyfit.loading.library import PathLike, Source
 from everyfit.outputs.saving import check_ending, save_puzzle
-from everyfit.runner.plans import DesignPlan
 from everyfit.runtime.progress import watched
 from everyfit.validation.arguments import checked
 
@@ -100,7 +99,7 @@ def design(
         if pick is None:
             raise InputError(f"{option('pick_out')} goes with {option('pick', 'SET')}.")
         check_ending(Path(pick_out), ".toml")  # now, and not after a long search
-    run = store_run(DesignPlan, puzzle, {**options, "out": out}, overwrite, progress)
+    run = store_run("design", puzzle, {**options, "out": out}, overwrite, progress)
     if pick is not None:
         text = run.pick(pick)
         save_puzzle(text, pick_out, ".toml", puzzle)

@@ -41,6 +41,7 @@ class Keywords(TypedDict, total=False):
     no_flip: bool | None
     distinct: bool | None
     best: bool | None
+    count_only: bool | None
     match: str | Sequence[Sequence[str | int]] | None
     border: str | int | None
     block: str | Iterable[str | int] | None

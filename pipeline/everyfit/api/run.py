@@ -12,7 +12,6 @@ from everyfit.loading.jobs import load_job
 from everyfit.loading.library import PathLike, Source
 from everyfit.queries.solver import Solver
 from everyfit.runner.driver import complete_run
-from everyfit.runner.plans import EnumerationPlan, RunPlan
 from everyfit.runner.settings import parse_settings
 from everyfit.runtime.progress import watched
 from everyfit.validation.arguments import checked
@@ -42,6 +41,7 @@ def run(
     ----------
     puzzle : str, path or dict
         The name of a built-in puzzle, a puzzle file or a job file, or a dict with the keys of either file.
+        A stored run, as a `Run`, its folder or its `run.json`, stands for the job that it records.
     out : path
         The folder for the tables. A job file may give the folder instead.
     overwrite : bool
@@ -67,16 +67,14 @@ def run(
     >>> len(run.solutions(day=1))
     1744
     """
-    return store_run(EnumerationPlan, puzzle, {**options, "out": out}, overwrite, progress)
+    return store_run("run", puzzle, {**options, "out": out}, overwrite, progress)
 
 
-def store_run(plan: type[RunPlan], puzzle: Source, options: dict[str, Any], overwrite: bool, coloured: bool) -> "Run":
-    """Do the work of `run` or of `design`, as `plan` says, and open the result."""
+def store_run(command: str, puzzle: Source, options: dict[str, Any], overwrite: bool, coloured: bool) -> "Run":
+    """Do the work of the command `run` or `design`, and open the result."""
     refuse_timeout(options)
     job, settings = load_job(puzzle, options)
-    if not isinstance(settings.get("out"), str | os.PathLike) or not str(settings["out"]).strip():
-        raise InputError(f"Give the folder for the tables with {option('out', 'DIR')}.")
-    out = Path(settings["out"]).expanduser()
+    out = out_folder(settings.get("out"))
     parsed = parse_settings(settings)
     if isinstance(options["out"], str) and not job.choice() and job.names_targets(options["out"]):
         log.warning(
@@ -85,16 +83,24 @@ def store_run(plan: type[RunPlan], puzzle: Source, options: dict[str, Any], over
             job.puzzle.target_noun,
             option("dates", "...") if job.puzzle.target_noun == "date" else option("where", "..."),
         )
-    if plan is EnumerationPlan:
+    if command == "design":
+        job = job.but(count_only=False)  # a design search stores no solutions in any case
+    elif not job.options.count_only:
         _warn_of_alike_columns(job.puzzle.solution_columns)
-    complete_run(plan, job, out, parsed, overwrite)
+    complete_run(command, job, out, parsed, overwrite)
     from everyfit.api.stored_run import Run
 
     stored = Run(out)
     record = stored._stored.record
-    if plan is EnumerationPlan and record.examined == 1 and not record.solutions:
+    if command == "run" and record.examined == 1 and not record.solutions:
         explain(Solver(record.stated_job, parsed.memory_bytes), coloured)
     return stored
+
+
+def out_folder(given: object) -> Path:
+    if not isinstance(given, str | os.PathLike) or not str(given).strip():
+        raise InputError(f"Give the folder for the tables with {option('out', 'DIR')}.")
+    return Path(given).expanduser()
 
 
 def _warn_of_alike_columns(columns: list[str]) -> None:

@@ -14,7 +14,7 @@ from click.exceptions import Exit
 import everyfit
 from everyfit.cli import options as shared
 from everyfit.cli.echo import echo
-from everyfit.errors import InputError, plural
+from everyfit.errors import EveryfitError, InputError, abridged, plural
 from everyfit.runtime.progress import watch
 
 
@@ -34,15 +34,25 @@ def app() -> None:
 
 
 @app.command()
-@shared.puzzle
+@shared.puzzles
 @shared.run_folder
 @shared.overwrite
-def run(**options: Any) -> None:
+def run(puzzles: tuple[str, ...], out: Path | None = None, overwrite: bool = False, **options: Any) -> None:
     """Store every solution, and the timings, as Parquet tables."""
-    stored = everyfit.run(**options, progress=True)._stored
-    from everyfit.cli.summary import run_summary
+    if len(puzzles) == 1:
+        stored = everyfit.run(puzzles[0], out, overwrite=overwrite, progress=True, **options)._stored
+        from everyfit.cli.summary import run_summary
 
-    print(run_summary(stored))
+        print(run_summary(stored))
+        return
+    from everyfit.api.run_all import run_each
+    from everyfit.cli.summary import batch_summary
+
+    with watch("Running"):
+        outcomes = run_each(puzzles, out, overwrite, True, options)
+    print(batch_summary(outcomes))
+    if failed := [each.job for each in outcomes if each.error]:
+        raise EveryfitError(f"{len(failed)} of {len(outcomes)} jobs failed: {abridged(failed)}.")
 
 
 @app.command()
@@ -148,15 +158,38 @@ def design(top: int, **options: Any) -> None:
 
 
 @app.command()
-@shared.folder
-def verify(folder: Path) -> None:
-    """Check a run from its tables alone."""
-    faults = everyfit.verify(folder, progress=True)
-    if faults:
-        print("\n".join(faults))
-        print(f"{folder} has {plural(len(faults), 'fault')}.", file=sys.stderr)
+@shared.folders
+def verify(folders: tuple[Path, ...]) -> None:
+    """Check runs from their tables alone."""
+    from everyfit.api.verify import runs_in, verify_each
+
+    with watch("Verifying"):
+        results = list(verify_each(runs_in(folders)))
+    for folder, faults in results:
+        if faults:
+            print("\n".join(faults), flush=True)
+            print(f"{folder} has {plural(len(faults), 'fault')}.", file=sys.stderr)
+            continue
+        info = everyfit.open_run(folder).info
+        checked = "count of " if info["job"].get("count_only") else ""
+        print(f"OK: no fault in the {checked}{plural(info['solutions'], 'solution')} of {folder}.", flush=True)
+    if any(faults for _, faults in results):
         raise Exit(1)
-    print(f"OK: no fault in the {plural(everyfit.open_run(folder).info['solutions'], 'solution')} of {folder}.")
+
+
+@app.command()
+@click.argument("a", type=shared.PATH)
+@click.argument("b", type=shared.PATH)
+def diff(a: Path, b: Path) -> None:
+    """Say whether two runs have the same solutions."""
+    from everyfit.api.diff import compare
+    from everyfit.cli.summary import diff_summary
+
+    with watch("Comparing"):
+        comparison = compare(a, b)
+    print(diff_summary(comparison))
+    if comparison.differences:
+        raise Exit(1)
 
 
 @app.command()

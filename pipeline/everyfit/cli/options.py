@@ -14,15 +14,22 @@ from everyfit.model.flags import Flag
 log = logging.getLogger("everyfit")
 PATH = click.Path(path_type=Path, readable=False)  # the functions say what is wrong with a file
 ARGUMENTS = {
-    "puzzle": "A built-in name (see `everyfit list`), a puzzle file or a job file.",
+    "puzzle": "A built-in name (see `everyfit list`), a puzzle file, a job file or a run's folder.",
+    "puzzles": "A built-in name (see `everyfit list`), a puzzle file, a job file, or a run's folder to do its job "
+    "again. With several, each gets a folder within --out.",
     "when": "A date such as today, 2026-04-08 or 'Thursday 8th of April'; a target's labels; or a board.",
     "folder": "A run's folder.",
+    "folders": "The folders of one or more runs, or a folder that holds runs.",
+    "a": "A finished run's folder.",
+    "b": "The run to compare it with.",
     "name": "Print this puzzle's file, to start your own from.",
 }
 
 puzzle = click.argument("puzzle")
+puzzles = click.argument("puzzles", nargs=-1, required=True, metavar="PUZZLE...")
 when = click.argument("when", nargs=-1)
 folder = click.argument("folder", type=PATH, metavar="DIR")
+folders = click.argument("folders", type=PATH, nargs=-1, required=True, metavar="DIR...")
 overwrite = click.option(
     "--overwrite", is_flag=True, help="Replace the run in that folder. Other files are never touched."
 )

@@ -1,8 +1,27 @@
-"""The lines that the commands `run` and `design` print at the end."""
+"""The lines that the commands `run`, `design` and `diff` print at the end."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from everyfit.api.stored_run import Run
-from everyfit.outputs.summary import RANKING, best_sets, closing, design_headline, run_headline, run_outcome
+from everyfit.errors import plural
+from everyfit.outputs.summary import (
+    RANKING,
+    best_sets,
+    closing,
+    design_headline,
+    run_headline,
+    run_outcome,
+    side_by_side,
+)
 from everyfit.store.reading import RunReader
+from everyfit.store.records import sum_totals
+
+if TYPE_CHECKING:
+    from everyfit.api.diff import Comparison
+    from everyfit.api.run_all import Outcome
+
+LISTED = 20  # of the targets that differ
 
 
 def run_summary(run: RunReader) -> str:
@@ -15,6 +34,48 @@ def design_summary(run: Run, top: int) -> str:
     header = "{:>6} {:>9} {:>14} {:>10} {:>10}  {}".format(*RANKING)
     rows = ["{:>6,} {:>9,} {:>14,} {:>10,} {:>10,}  {}".format(*row) for row in best_sets(run.ranking, top)]
     return "\n".join([design_headline(run._stored), header, *rows, *_lines(closing(run._stored))])
+
+
+def batch_summary(outcomes: Sequence["Outcome"]) -> str:
+    rows = [("Job", "Targets", "Solutions", "Time", "Engine", "Tables")]
+    for job, folder, record, _ in outcomes:
+        if record:
+            figures = f"{record.examined:,}", f"{record.solutions:,}", f"{record.seconds:.2f} s"
+            rows.append((job, *figures, record.engine, str(folder)))
+        else:
+            rows.append((job, "", "failed", "", "", ""))
+    return "\n".join(_columns(rows, "<>>><<"))
+
+
+def diff_summary(comparison: "Comparison") -> str:
+    """Return the two runs side by side, then the first targets that differ, and last the verdict."""
+    a, b, found = comparison
+    facts = [("", "A", "B"), *((name, *pair) for name, pair in side_by_side(a, b).items())]
+    lines = [*_columns(facts, "<<<"), ""]
+    compared = "counts" if a.job.options.count_only or b.job.options.count_only else "solutions"
+    if not found:
+        return "\n".join([*lines, f"The runs have the same {compared}."])
+    names = comparison.label_names
+    if names:
+        rows = [(*names, "only_a", "only_b")]
+        for labels, only_a, only_b in found[:LISTED]:
+            rows.append((*(str(labels.get(name, "")) for name in names), f"{only_a:,}", f"{only_b:,}"))
+        more = [f"and {len(found) - LISTED:,} more, which everyfit.diff lists in Python"] * (len(found) > LISTED)
+        lines += [*_columns(rows, "<" * len(names) + ">>"), *more, ""]
+    if compared == "solutions" and any(sum_totals(run.receipts).at_limit for run in (a, b)):
+        lines.append("Some targets reached a --limit, and engines differ in which solutions come first.")
+    in_a = plural(sum(each.only_a for each in found), "solution")
+    in_b = sum(each.only_b for each in found)
+    lines.append(f"The {compared} differ for {plural(len(found), 'target')}: {in_a} only in A, {in_b:,} only in B.")
+    return "\n".join(lines)
+
+
+def _columns(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
+    """Pad the cells of each column to one width. An alignment is < or >, as in a format."""
+    formats = [
+        f"{side}{max(map(len, column))}" for side, column in zip(alignments, zip(*rows, strict=True), strict=True)
+    ]
+    return ["  ".join(map(format, row, formats)).rstrip() for row in rows]
 
 
 def _lines(facts: dict[str, str]) -> list[str]:

@@ -12,13 +12,14 @@ import math
 import time
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from everyfit.engines import tuning
-from everyfit.engines.burnside import BurnsideCounter
+from everyfit.engines.burnside import BurnsideCounter, as_integer
 from everyfit.engines.early_exit import EarlyExitTree
 from everyfit.engines.engine import (
     CountTask,
@@ -31,7 +32,7 @@ from everyfit.engines.engine import (
     TargetRange,
     TermTask,
 )
-from everyfit.engines.sampling import sample, split
+from everyfit.engines.sampling import deal, sample, split
 from everyfit.engines.tree import ROOT, Tree
 from everyfit.problems.problem import Problem
 from everyfit.problems.proofs.prove import prove
@@ -275,9 +276,38 @@ class BacktrackingEngine(Engine):
         code = target.codes[0]
         total = self.burnside.sum_for(code)
         if total is not None:
-            return self.burnside.evaluate(code, total, node_counter, solutions)
+            return as_integer(self.burnside.evaluate(code, total, node_counter, solutions))
         count = sum(len(found.targets) for found in self.find(target, prefixes, node_counter).stream)
         return min(count, self.request.limit or count)
+
+    def count_part(self, target: TargetBatch, part: int, parts: int, node_counter: NodeCounter) -> Fraction:
+        """Return what one of a target's `parts` adds to its count, up to the limit. See `sampling.deal`."""
+        code = target.codes[0]
+        total = self.burnside.sum_for(code)
+        if total is not None:
+            return self.burnside.evaluate(code, total, node_counter, None, part, parts)
+        [prefixes] = self.prefixes_of(code, part, parts, node_counter)
+        return Fraction(self.count_target(target, node_counter, prefixes))
+
+    def prefixes_of(self, code: Bytes, part: int, parts: int, node_counter: NodeCounter) -> list[Ints]:
+        """Return the prefixes that `count_part` searches, for each tree of the target's count."""
+        total = self.burnside.sum_for(code)
+        if total is None:
+            return [deal(self.listing_tree(code), part, parts, node_counter)]
+        trees = (self.burnside.term(code, total, term)[1] for term in range(total.terms))
+        return [deal(tree, part, parts, node_counter) for tree in trees]
+
+    @once
+    def work_per_count(self) -> float:
+        """A guess at the work of counting one target, with what the memo and a lone target's symmetries save."""
+        codes = self.targets.examples(self.request.budget.node_counter())
+        if not codes or self.whole_search:
+            return 0
+        has_memo = self.listing_tree(codes[0]).has_memo
+        work = self.counting_work / self.targets.size if has_memo else self.unlimited_estimate.work
+        if self.targets.size == 1 and self.symmetry.pinned is not None and not self.request.distinct:
+            work /= int(self.stabilizer(codes[0][None]).sum())
+        return work
 
 
 def _estimate(tree: Tree) -> ListingEstimate:

@@ -36,7 +36,7 @@ from everyfit.engines import tuning
 from everyfit.engines.arrays import ceil_div
 from everyfit.engines.early_exit import EarlyExitTree
 from everyfit.engines.engine import ListingEstimate, Request, TermTask
-from everyfit.engines.sampling import sample, split
+from everyfit.engines.sampling import deal, sample, split
 from everyfit.engines.tree import ROOT, Tree
 from everyfit.problems.problem import Problem
 from everyfit.problems.symmetry import Symmetry, WeightedSubproblem
@@ -108,7 +108,7 @@ class BurnsideCounter:
             return False
         return self.search.unlimited_estimate.work > tuning.HOPELESS_WORK
 
-    def _term(self, code: Bytes, total: BurnsideSum, term: int) -> tuple[int, Tree]:
+    def term(self, code: Bytes, total: BurnsideSum, term: int) -> tuple[int, Tree]:
         """Return the weight of a term, and the tree whose solutions it counts."""
         search = self.search
         if term < len(total.subproblems):
@@ -117,8 +117,19 @@ class BurnsideCounter:
         symmetry = total.fixed[term - len(total.subproblems)]
         return 1, search.fixed_tree(search.symmetry.fixed(search.pose(code), symmetry))
 
-    def evaluate(self, code: Bytes, total: BurnsideSum, node_counter: NodeCounter, solutions: int | None) -> int:
-        """Count a target up to the limit. Given the number of all its `solutions`, only the fixed terms are left."""
+    def evaluate(
+        self,
+        code: Bytes,
+        total: BurnsideSum,
+        node_counter: NodeCounter,
+        solutions: int | None = None,
+        part: int = 0,
+        parts: int = 1,
+    ) -> Fraction:
+        """Count a target up to the limit, or just one `part` of each term's tree.
+
+        Given the number of all the target's `solutions`, only the fixed terms are left to count.
+        """
         limit = self.request.limit
         enough = limit * total.divisor if limit else None
         count = solutions or 0
@@ -126,11 +137,12 @@ class BurnsideCounter:
         for term in range(first_term, total.terms):
             if enough and count >= enough:
                 break
-            weight, tree = self._term(code, total, term)
+            weight, tree = self.term(code, total, term)
+            prefixes = deal(tree, part, parts, node_counter)
             tree = EarlyExitTree(tree, partial(self.search.is_infeasible, code))
             most = ceil_div(enough - count, weight) if enough else None
-            count += weight * tree.count(ROOT, node_counter, most)
-        return as_integer(Fraction(min(count, enough or count), total.divisor))
+            count += weight * tree.count(prefixes, node_counter, most)
+        return Fraction(min(count, enough or count), total.divisor)
 
     @once
     def lone_sum(self) -> tuple[Bytes, BurnsideSum] | None:
@@ -150,7 +162,7 @@ class BurnsideCounter:
         for term in range(total.terms):
             parts = [ROOT]
             if workers and term < len(total.subproblems):
-                _, tree = self._term(code, total, term)
+                _, tree = self.term(code, total, term)
                 parts = split(tree, self._tasks_for(tree, workers), self.request.budget.node_counter())
             tasks += [TermTask(term, prefixes) for prefixes in parts]
         return tasks
@@ -168,7 +180,7 @@ class BurnsideCounter:
         """Return what one task adds to the lone target's count."""
         assert self.lone_sum
         code, total = self.lone_sum
-        weight, tree = self._term(code, total, task.term)
+        weight, tree = self.term(code, total, task.term)
         limit = self.request.limit
         most = ceil_div(limit * total.divisor, weight) if limit else None
         return Fraction(weight * tree.count(task.prefixes, node_counter, most), total.divisor)

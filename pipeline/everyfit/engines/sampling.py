@@ -93,3 +93,22 @@ def split(tree: Tree, parts: int, node_counter: NodeCounter, fraction: float = 1
             prefixes = prefixes[:kept]
     lists = max(1, min(math.ceil(parts / fraction), 2 * parts, len(prefixes)))
     return np.array_split(prefixes, lists) + behind
+
+
+def deal(tree: Tree, part: int, parts: int, node_counter: NodeCounter) -> Ints:
+    """Return the prefixes of one of the tree's `parts`, a power of two, without working out the other parts.
+
+    The prefixes of one level are dealt out in turn like cards, and the part's hand is deepened and dealt again, until
+    there are enough parts. Neighbouring prefixes have similar sizes, so dealing gives more even parts than `split`.
+    But the parts are in no order, so they serve only to count.
+    """
+    deepest = min(tree.depth - 1, tuning.VERY_DEEP_TREE)
+    prefixes = ROOT
+    while parts > 1:
+        ways = min(parts, tuning.DEAL_WAYS)
+        while 0 < len(prefixes) < ways * tuning.DEAL_PREFIXES and prefixes.shape[1] < deepest:
+            prefixes = tree.children(prefixes, node_counter)
+        part, hand = divmod(part, ways)
+        prefixes = prefixes[hand::ways]
+        parts //= ways
+    return np.ascontiguousarray(prefixes)

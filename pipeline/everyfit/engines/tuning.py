@@ -19,6 +19,13 @@ MOST_TASKS_PER_WORKER = 32  # of one term of a count; enough to even out their s
 MOST_TARGETS_TO_SPLIT = 64  # more targets keep the cores busy without being split
 MOST_PREFIXES = 200_000  # a split goes no deeper once it has so many, since the plan holds them all
 
+# Cutting a count that is stored
+LONGEST_TASK_WORK = 1_800_000_000  # a minute
+MOST_COUNT_TASKS = 1 << 40  # two million years; only past these is a task longer
+MOST_PARTS_WITH_LIMIT = 1 << 16  # since each task that the limit makes needless still gets a receipt
+DEAL_WAYS = 32  # into how many parts one level's prefixes are dealt; a power of two
+DEAL_PREFIXES = 128  # for each of those parts, which evens out their very different sizes
+
 # Running a search
 SLICE_WORK = 500_000  # between two returns from a kernel, which is when a search can be cancelled
 BATCH_VALUES = 1 << 21  # the most solutions times pieces in one batch, which bounds its memory

@@ -25,6 +25,7 @@ COMMON = (
     ),
     Flag("distinct", "Count solutions once that are turned or mirrored copies of each other.", commands=SOLVING),
     Flag("best", "Keep only the solutions of each target that have its greatest score.", commands=SOLVING),
+    Flag("count_only", "Store each target's count, and no solutions.", commands="run"),
     Flag(
         "no_flip",
         "Pieces may not be turned over.",

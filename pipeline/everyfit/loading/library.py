@@ -36,6 +36,12 @@ def locate(puzzle: PathLike, folder: Path = Path()) -> Path:
     return path
 
 
+def exists(puzzle: str) -> bool:
+    with suppress(InputError):
+        return bool(locate(puzzle))
+    return False
+
+
 def read_source(source: Source, folder: Path, problem: int | None, matrix: bool | None) -> tuple[Path, Document]:
     """Return a source's path and document. `problem` chooses among the problems of a BurrTools file.
 

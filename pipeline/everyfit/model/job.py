@@ -42,6 +42,7 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     limit: Annotated[int, msgspec.Meta(ge=1, le=2**62)] | None = None
     distinct: bool = False
     best: bool = False
+    count_only: bool = False  # a run stores each target's count, and no solutions
     seed: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)] | None = None  # of targets that are drawn at random
 
     @property
@@ -137,7 +138,7 @@ class Job:
         raise NotImplementedError
 
     def with_placed_records(self, pieces: list[GivenPiece]) -> Self:
-        """Return the job with given pieces as a run records them. Override to check them, if `--placed` is supported."""
+        """Return the job with given pieces as a run records them. Override to support `--placed`."""
         raise NotImplementedError
 
     def with_placed_numbers(self, numbers: Iterable[object]) -> Self:

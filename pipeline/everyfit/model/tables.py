@@ -11,10 +11,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from everyfit.model.board import BoardPuzzle, on_board
+from everyfit.model.job import Job
 from everyfit.model.puzzle import Category, Codes, Column, Puzzle
 from everyfit.model.solution import Placed
 
 Numbers = NDArray[Any]
+DIGITS = "solutions_digits"  # a count-only run has each count as text too, since a count may need over 64 bits
 
 
 def _bits(flags: Any) -> Any:
@@ -98,30 +100,50 @@ def solutions(
 
 
 def targets(
-    puzzle: Puzzle,
+    job: Job,
     ids: Numbers,
     codes: Codes,
     counts: Numbers,
-    limit: int | None,
     timed: tuple[Numbers, Numbers] | None,
-    scores: Sequence[int | None] | None = None,
+    scores: Sequence[int | None] | None,
 ) -> Any:
     """Make rows of the targets table. `timed` has each target's nodes and seconds, if those were measured."""
-    nodes, seconds = timed or (counts, np.empty(len(ids)))
+    limit = job.options.limit
+    nodes, seconds = timed or (ids, np.empty(len(ids)))
+    nullable = ["nodes", "seconds", "score"]
     columns = {
         "target_id": ids,
-        **puzzle.label_columns(codes),
-        **puzzle.target_facts(codes),
+        **job.puzzle.label_columns(codes),
+        **job.puzzle.target_facts(codes),
         "solutions": counts,
         "exhausted": counts < limit if limit else np.ones(len(ids), np.bool_),
         "nodes": array(nodes, known=bool(timed)),
         "seconds": array(seconds, known=bool(timed)),
     }
-    if scores is None:
-        return table(columns, nullable=("nodes", "seconds"))
-    known = np.array([score or 0 for score in scores], np.int64)
-    columns["score"] = pa.Array.from_buffers(pa.int64(), len(ids), [_bits(counts > 0), pa.py_buffer(known)])
-    return table(columns, nullable=("nodes", "seconds", "score"))
+    if scores is not None:
+        columns["score"] = _int64s(np.array([score or 0 for score in scores]), known=counts > 0)
+    if job.options.count_only:
+        columns["solutions"] = _int64s(counts, known=counts < 2**63)
+        columns[DIGITS] = texts(list(map(str, counts.tolist())))
+        nullable.append("solutions")
+    return table(columns, nullable)
+
+
+def _int64s(numbers: Numbers, known: Numbers) -> Any:
+    data = np.where(known, numbers, 0).astype(np.int64)
+    return pa.Array.from_buffers(pa.int64(), len(data), [_bits(known), pa.py_buffer(data)])
+
+
+def exactly(counts: Sequence[int]) -> Numbers:
+    """Make an array of counts. It holds Python's integers if 64 bits are too few."""
+    return np.array(counts, np.int64 if max(counts, default=0) < 2**63 else object)
+
+
+def counts_in(targets: Any) -> Numbers:
+    """Return the counts in rows of the targets table, as `exactly` does."""
+    if not targets["solutions"].null_count:
+        return values(targets["solutions"])
+    return exactly(list(map(int, targets[DIGITS].to_pylist())))
 
 
 def placements(puzzle: BoardPuzzle, form: Numbers, corner: Numbers, cells: Numbers) -> Any:
@@ -199,16 +221,13 @@ def spread(column: Any) -> tuple[Numbers, Numbers]:
     return ids.T, present.T
 
 
-def timings(task: int, worker: str, stages: Mapping[str, Sequence[float]]) -> Any:
-    """Make a task's rows of the timings table. Each stage has its wall and CPU seconds, nodes and solutions."""
-    columns = {
-        "task": np.full(len(stages), task),
-        "stage": texts(list(stages)),
-        "worker": texts([worker] * len(stages)),
-    }
+def timings(rows: Sequence[tuple[int, str, str, float, float, float, float]]) -> Any:
+    """Make the timings table. A row has a task, a stage, a worker, wall and CPU seconds, nodes and solutions."""
+    tasks, stages, workers, *figures = zip(*rows, strict=True) if rows else [()] * 7
+    columns = {"task": np.array(tasks, np.int64), "stage": texts(stages), "worker": texts(workers)}
     dtypes = {"wall_s": np.float64, "cpu_s": np.float64, "nodes": np.int64, "solutions": np.int64}
-    for index, (name, dtype) in enumerate(dtypes.items()):
-        columns[name] = np.array([figures[index] for figures in stages.values()], dtype)
+    for (name, dtype), column in zip(dtypes.items(), figures, strict=True):
+        columns[name] = np.array([min(figure, 2**63 - 1) for figure in column], dtype)
     return table(columns)
 
 
@@ -223,8 +242,9 @@ def designs(pieces: Sequence[str], figures: Sequence[Sequence[int]]) -> Any:
     )
 
 
-def empty(name: str, puzzle: Puzzle, best: bool = False) -> Any:
+def empty(name: str, job: Job) -> Any:
     """Make the table of this name with its columns and no rows."""
+    puzzle = job.puzzle
     int64s = np.zeros(0, np.int64)
     int32s = np.zeros(0, np.int32)
     rows = np.zeros((0, 1), np.int32)
@@ -232,8 +252,8 @@ def empty(name: str, puzzle: Puzzle, best: bool = False) -> Any:
     pieces = [int32s if board else rows] * len(puzzle.solution_columns)
     return {
         "solutions": lambda: solutions(puzzle, int64s, puzzle.no_codes, int64s, int64s, pieces),
-        "targets": lambda: targets(puzzle, int64s, puzzle.no_codes, int64s, None, None, [] if best else None),
+        "targets": lambda: targets(job, int64s, puzzle.no_codes, int64s, None, [] if job.options.best else None),
         "placements": lambda: placements(board, int32s, int32s, rows) if board else options([]),
-        "timings": lambda: timings(0, "", {}),
+        "timings": lambda: timings([]),
         "designs": lambda: designs([], []),
     }[name]()

@@ -28,8 +28,10 @@ def counts_frame(rows: CountRows) -> "pd.DataFrame":
 
 def with_counts(table: Any, counts: Sequence[int]) -> "pd.DataFrame":
     """Convert an Arrow table to a DataFrame with a column `solutions`. Counts beyond 64 bits stay exact."""
+    from everyfit.model.tables import exactly
+
     frame: pd.DataFrame = table.to_pandas()
-    return frame.assign(solutions=np.array(counts, np.int64 if max(counts, default=0) < 2**63 else object))
+    return frame.assign(solutions=exactly(counts))
 
 
 def write_counts(out: TextIO, rows: CountRows) -> None:

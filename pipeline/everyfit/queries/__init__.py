@@ -6,7 +6,7 @@ Begin with `solver`, which compiles a job and chooses its engine. Every other mo
     lengths      how many solutions a rectangle or box has at each length
     best         one best solution, or the best so far
     listing      the solutions as columns of a table, and `solutions` as objects
-    plan         how to cut a listing into tasks
+    plan         how to cut a listing into tasks, and `count_cut` a count that is stored
     space        all solutions as one value, to index and to sample; `uses` counts them by placement
     challenges   starting positions that have exactly one solution
 

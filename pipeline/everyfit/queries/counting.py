@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+import numpy as np
+
 from everyfit.engines import tuning
 from everyfit.engines.burnside import as_integer
 from everyfit.engines.engine import CountTask, PartialCount, TargetRange, TermTask
@@ -78,6 +80,14 @@ def count(solver: Solver, pool: Workers, each: bool = False) -> CountResult:
         tasks = further
         stays_here = _are_small_terms(solver, tasks)
     return CountResult(as_integer(total), nodes, solver.counting_engine.name, by_target)
+
+
+def in_order(each: Sequence[tuple[TargetBatch, Sequence[int]]]) -> tuple[TargetBatch, list[int]]:
+    """Join batches of targets and their counts, in the order of the targets."""
+    ids, codes = map(np.concatenate, zip(*(batch for batch, _ in each), strict=True))
+    counts = [number for _, numbers in each for number in numbers]
+    order = np.argsort(ids)
+    return TargetBatch(ids[order], codes[order]), [counts[at] for at in order.tolist()]
 
 
 def _count_by_frontier(solver: Solver, pool: Workers, each: bool) -> CountResult:

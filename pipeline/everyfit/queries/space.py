@@ -79,10 +79,9 @@ class SolutionSpace:
             ]
         else:
             parts = self._counted(each=True).each
-        ids, codes = map(np.concatenate, zip(*(batch for batch, _ in parts), strict=True))
-        counts = [number for _, numbers in parts for number in numbers]
-        order = [at for at in np.argsort(ids).tolist() if counts[at] or targets.keeps_unsolvable]
-        return TargetBatch(ids[order], codes[order]), [counts[at] for at in order]
+        batch, counts = counting.in_order(parts)
+        kept = [at for at, number in enumerate(counts) if number or targets.keeps_unsolvable]
+        return TargetBatch(batch.ids[kept], batch.codes[kept]), [counts[at] for at in kept]
 
     def count_rows(self) -> CountRows:
         batch, counts = self.by_target

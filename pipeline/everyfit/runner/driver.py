@@ -4,7 +4,9 @@ import datetime
 import logging
 import threading
 import time
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,41 +14,43 @@ import msgspec
 
 from everyfit.errors import InputError, option
 from everyfit.model.job import Job
-from everyfit.runner.plans import RunPlan
+from everyfit.runner.plans import RunPlan, plan_class
 from everyfit.runner.pool import Pool, open_pool
 from everyfit.runner.settings import Settings
 from everyfit.runner.stopwatch import Stopwatch
 from everyfit.runtime import machine
-from everyfit.runtime.budget import StoppedError
+from everyfit.runtime.budget import StoppedError, TooLargeError
 from everyfit.runtime.progress import measured
 from everyfit.store.damage import is_finished, read_receipts
 from everyfit.store.disk import explaining_failures
 from everyfit.store.jobs import job_to_record
-from everyfit.store.records import CLOSING, OPENING, TABLES_OF, Receipt, RunRecord, sum_totals
+from everyfit.store.records import CLOSING, OPENING, Receipt, RunRecord, sum_totals
 from everyfit.store.writing import LostRecord, RunWriter, find_run, locked
 
 log = logging.getLogger("everyfit")
+TIMINGS_AT_ONCE = 1 << 16
 
 
-def complete_run(plan_class: type[RunPlan], job: Job, out: Path, settings: Settings, overwrite: bool) -> None:
+def complete_run(command: str, job: Job, out: Path, settings: Settings, overwrite: bool) -> None:
     """Start, resume or repair the job's run in `out`. Raise if another job is there, unless `overwrite` is set."""
     began = time.perf_counter()
     with explaining_failures(out):
         found = find_run(out)
         earlier = found if isinstance(found, RunRecord) and not overwrite else None
-        job = _same_job(job, plan_class.command, earlier, out) if earlier else job.seeded()
+        job = _same_job(job, command, earlier, out) if earlier else job.seeded()
         if earlier and is_finished(out, earlier):
             log.info("This run is already complete.")
             return
 
-        plan = plan_class(job, settings.memory_bytes, None if earlier else out)
-        if earlier and earlier.plan != plan.fingerprint:
+        plan = plan_class(command, job)(job, settings.memory_bytes, None if earlier else out)
+        begun = _begun_plan(plan, earlier, out) if found and not overwrite else None
+        plan = begun or plan
+        if earlier and not begun:
             fault = "is damaged" if earlier.complete else f"was begun by everyfit {earlier.versions.get('everyfit')}"
             log.info("This run %s, and its work was cut differently, so all of it is done again.", fault)
             earlier = None
             overwrite = True
-        # Receipts are valid only for their own job, so they can stand in for a lost run.json.
-        if isinstance(found, LostRecord) and not overwrite and not read_receipts(out, _new_record(plan)):
+        if isinstance(found, LostRecord) and not overwrite and not begun:
             raise InputError(
                 f"{found.reason} Replace the run with {option('overwrite', True)}, or choose another folder."
             )
@@ -58,10 +62,21 @@ def complete_run(plan_class: type[RunPlan], job: Job, out: Path, settings: Setti
             _import_writers(pool, len(plan.spans))
             record = _resumed_record(earlier, plan) if earlier else _new_record(plan)
             writer = RunWriter(out, record, afresh=overwrite)
-            _run_tasks(plan, writer, pool, preparation)
-            engines = {receipt.engine or plan.engine for task, receipt in writer.receipts.items() if task >= 0}
+            writer = _run_with_fallback(plan, writer, pool, preparation)
+            _write_closing(plan, writer, preparation)
+            engines = {receipt.engine or writer.record.engine for task, receipt in writer.receipts.items() if task >= 0}
             seconds = round(time.perf_counter() - began, 3)
             writer.finish(sum_totals(writer.receipts).solutions, " and ".join(sorted(engines)), seconds)
+
+
+def _begun_plan(plan: RunPlan | None, earlier: RunRecord | None, out: Path) -> RunPlan | None:
+    """Return the plan that an earlier attempt followed: this one, its fallback, or None if neither.
+
+    Receipts are valid only for their own job and plan, so they can stand in for a lost run.json.
+    """
+    while plan and not (plan.fingerprint == earlier.plan if earlier else read_receipts(out, _new_record(plan))):
+        plan = plan.fallback()
+    return plan
 
 
 class _Preparation(threading.Thread):
@@ -111,7 +126,7 @@ def _same_job(job: Job, command: str, record: RunRecord, out: Path) -> Job:
 def _resumed_record(record: RunRecord, plan: RunPlan) -> RunRecord:
     """Mark a record as unfinished. Its sizes are set again, since in format 1 they may be what is damaged."""
     sizes = {"examined": plan.solver.targets.size, "tasks": len(plan.spans)}
-    return msgspec.structs.replace(record, complete=False, solutions=None, **sizes)
+    return msgspec.structs.replace(record, complete=False, solutions=None, engine=plan.engine, **sizes)
 
 
 def _new_record(plan: RunPlan) -> RunRecord:
@@ -128,39 +143,60 @@ def _new_record(plan: RunPlan) -> RunRecord:
     )
 
 
+def _run_with_fallback(plan: RunPlan, writer: RunWriter, pool: Pool, preparation: _Preparation) -> RunWriter:
+    """Do the tasks. If they give up, change to the plan's slower method, and return the writer of that attempt."""
+    try:
+        _run_tasks(plan, writer, pool, preparation)
+    except TooLargeError:
+        is_begun = any(task >= 0 for task in writer.receipts)
+        slower = plan.fallback(keep_tasks=is_begun)
+        if not slower:
+            raise
+        log.info("The %s engine lacks the memory or the speed for this count, so a search takes over.", plan.engine)
+        if not is_begun:
+            writer = RunWriter(writer.path, _new_record(slower), afresh=True)
+        _run_tasks(slower, writer, pool, preparation)
+    return writer
+
+
 def _run_tasks(plan: RunPlan, writer: RunWriter, pool: Pool, preparation: _Preparation) -> None:
-    """Write the opening parts, do every task that has no receipt, and write the closing parts."""
+    """Write the opening parts, and do every task that has no receipt."""
+    if OPENING not in writer.receipts:
+        _write(writer, OPENING, plan.opening().items())
+    committer = plan.committer(plan.solver, plan.spans, writer, pool)
+    if committer.tasks_done:
+        log.info("Resuming: %s of %s tasks are done.", f"{committer.tasks_done:,}", f"{len(plan.spans):,}")
+    preparation.join()
+    with measured(committer.fraction_done if len(plan.spans) > 1 else None):
+        committer.run(plan.task)
+
+
+def _write_closing(plan: RunPlan, writer: RunWriter, preparation: _Preparation) -> None:
+    """Write the timings that no task has written. A table with no rows gets a part too, to open with its columns."""
     from everyfit.model import tables
-    from everyfit.runner.committer import Committer
+
+    def timings() -> Iterator[tuple[int, str, str, float, float, float, float]]:
+        yield from preparation.watch.rows(OPENING)
+        for task in sorted(writer.receipts):
+            if done := writer.receipts[task].counted:
+                yield task, "search", done.worker, done.wall_s, done.cpu_s, done.nodes, int(done.solutions)
+
+    def closing_tables() -> Iterator[tuple[str, Any]]:
+        filled = {part.table for receipt in writer.receipts.values() for part in receipt.parts}
+        rows = timings()
+        while batch := list(islice(rows, TIMINGS_AT_ONCE)):
+            filled.add("timings")
+            yield "timings", tables.timings(batch)
+        yield from ((name, tables.empty(name, plan.solver.job)) for name in writer.record.tables if name not in filled)
+
+    _write(writer, CLOSING, closing_tables())
+
+
+def _write(writer: RunWriter, task: int, named_tables: Iterable[tuple[str, Any]]) -> None:
+    """Write the opening parts, which are numbered 0, or the closing parts, which are numbered after the last task."""
     from everyfit.store.parts import PartWriter
 
-    def write(task: int, part_number: int, by_name: dict[str, Any]) -> None:
-        with PartWriter(part_number, writer.scratch) as parts:
-            for name, table in by_name.items():
-                parts.write(name, table)
-        writer.commit(Receipt(task, parts.parts), parts.files)
-
-    if OPENING not in writer.receipts:
-        write(OPENING, 0, plan.opening())
-
-    task_count = len(plan.spans)
-    with closing(Committer(plan.solver, plan.spans, writer)) as committer:
-        done = sum(task >= 0 for task in writer.receipts)
-        if done:
-            log.info("Resuming: %d of %d tasks are done.", done, task_count)
-        preparation.join()
-        with measured(committer.fraction_done if task_count > 1 else None):
-            for result in pool.map(plan.task, committer.tasks(pool.local)):
-                committer.commit(result)
-                if committer.is_complete and not pool.local:  # do not wait for a cluster's tasks past the limit
-                    break
-
-    # A table with no rows still gets a part, so that it opens with its columns.
-    filled = {part.table for receipt in writer.receipts.values() for part in receipt.parts}
-    job = plan.solver.job
-    last = {
-        name: tables.empty(name, job.puzzle, job.options.best) for name in TABLES_OF[plan.command] if name not in filled
-    }
-    if preparation.watch.stages:
-        last["timings"] = tables.timings(OPENING, preparation.watch.worker, preparation.watch.stages)
-    write(CLOSING, task_count, last)
+    with PartWriter(0 if task == OPENING else writer.record.tasks, writer.scratch) as parts:
+        for name, table in named_tables:
+            parts.write(name, table)
+    writer.commit(Receipt(task, parts.parts), parts.files)

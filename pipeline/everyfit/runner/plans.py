@@ -1,9 +1,11 @@
-"""The plans of the two commands that store a run, `run` and `design`: what the tasks are, and what does them."""
+"""The plans of `run`, `run --count-only` and `design`: what the tasks are, and what does them."""
 
 import math
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -11,11 +13,13 @@ from everyfit.engines.engine import TargetRange
 from everyfit.engines.sampling import sample
 from everyfit.errors import EveryfitError
 from everyfit.model.job import Job
+from everyfit.queries import count_cut
 from everyfit.queries.plan import plan
 from everyfit.queries.solver import Solver
 from everyfit.store.disk import advice, room
 
 if TYPE_CHECKING:
+    from everyfit.runner.committer import Committer
     from everyfit.runner.tasks import TaskResult
 
 # Less than any run has needed, so that only a hopeless run is refused. Any other stops short of a full disk.
@@ -29,7 +33,7 @@ class RunPlan(ABC):
     command: ClassVar[str]
     solver: Any  # what the tasks are given: it has `job`, `budget` and `targets`
     engine: str
-    spans: list[TargetRange]  # one for each task
+    spans: Sequence[Any]  # one for each task
     _order = b""  # of the cells, where that fixes the order of the rows
 
     @abstractmethod
@@ -40,6 +44,19 @@ class RunPlan(ABC):
     @abstractmethod
     def task(self) -> Callable[[Any, Any], "TaskResult"]:
         """The function that does one task, given the solver and the task."""
+
+    @property
+    def committer(self) -> "type[Committer]":
+        from everyfit.runner.committer import Committer
+
+        return Committer
+
+    def fallback(self, keep_tasks: bool = False) -> "RunPlan | None":
+        """Return the plan of a slower method, for when a task raises TooLargeError, or None if there is none.
+
+        The job is cut anew to suit that method, unless `keep_tasks` is set.
+        """
+        return None
 
     def prepare(self) -> None:  # noqa: B027
         """Do the work that all tasks share."""
@@ -103,6 +120,50 @@ class EnumerationPlan(RunPlan):
 
         return run_task
 
+    @property
+    def committer(self) -> "type[Committer]":
+        from everyfit.runner.numbering import NumberingCommitter
+
+        return super().committer if self.spans[0].prefixes is None else NumberingCommitter
+
+    def opening(self) -> dict[str, Any]:
+        return {"placements": self.solver.compiled.table()}
+
+
+class CountOnlyPlan(RunPlan):
+    command = "run"
+    solver: Solver
+    spans: count_cut.CountCut
+
+    def __init__(self, job: Job, memory: int, out: Path | None) -> None:
+        self.solver = Solver(job, memory)
+        self.spans = count_cut.first_cut(self.solver)
+        self.engine = self.spans.engine
+
+    def fallback(self, keep_tasks: bool = False) -> RunPlan | None:
+        if not self.spans.shares_work:
+            return None
+        slower = copy(self)
+        slower.spans = replace(self.spans, shares_work=False) if keep_tasks else count_cut.search_cut(self.solver)
+        slower.engine = slower.spans.engine
+        return slower
+
+    @property
+    def fingerprint(self) -> str:
+        return f"{zlib.crc32(count_cut.signature(self.solver, self.spans)):08x}"
+
+    @property
+    def task(self) -> Callable[[Any, Any], "TaskResult"]:
+        from everyfit.runner.tasks import count_task
+
+        return count_task
+
+    @property
+    def committer(self) -> "type[Committer]":
+        from everyfit.runner.summing import SummingCommitter
+
+        return SummingCommitter if self.spans.parts > 1 else super().committer
+
     def opening(self) -> dict[str, Any]:
         return {"placements": self.solver.compiled.table()}
 
@@ -122,3 +183,9 @@ class DesignPlan(RunPlan):
         from everyfit.runner.tasks import design_task
 
         return design_task
+
+
+def plan_class(command: str, job: Job) -> type[RunPlan]:
+    if command == DesignPlan.command:
+        return DesignPlan
+    return CountOnlyPlan if job.options.count_only else EnumerationPlan

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from contextvars import copy_context
+from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
 from everyfit.queries.counting import CountResult, Workers, count
@@ -39,14 +40,14 @@ class Threads:
         return self.jobs if self.jobs > 0 else max(1, machine.cores() + 1 + self.jobs)
 
     def map(self, work: Callable[[Any, Any], Result], tasks: Iterable[Any]) -> Iterator[Result]:
-        tasks = list(tasks)
-        if len(tasks) <= 1 or self.workers == 1:
+        rest = iter(tasks)  # which may be too many to hold
+        first = list(islice(rest, self.workers))
+        tasks = chain(first, rest)
+        if len(first) <= 1:
             return (work(self.solver, task) for task in tasks)
         from joblib import Parallel, delayed
 
-        parallel = Parallel(
-            min(self.workers, len(tasks)), backend="threading", batch_size=1, return_as="generator_unordered"
-        )
+        parallel = Parallel(len(first), backend="threading", batch_size=1, return_as="generator_unordered")
         context = copy_context()  # which holds the deadline
         self._maps.append(parallel(delayed(context.copy().run)(self._run, work, task) for task in tasks))
         return self._maps[-1]

@@ -24,3 +24,8 @@ class Stopwatch:
 
     def set_counts(self, name: str, nodes: int, solutions: int) -> None:
         self.stages[name][2:] = nodes, solutions
+
+    def rows(self, task: int) -> list[tuple[int, str, str, float, float, float, float]]:
+        """Return the task's rows of the timings table."""
+        stages = self.stages.items()
+        return [(task, name, self.worker, wall, cpu, nodes, found) for name, (wall, cpu, nodes, found) in stages]

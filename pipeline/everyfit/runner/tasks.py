@@ -1,20 +1,24 @@
-"""Doing one task of `run` or of `design`: find its solutions, write its parts and return its receipt."""
+"""Doing one task of a run: find its solutions, write its parts and return its receipt."""
 
+import socket
 import threading
+from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from everyfit.engines.engine import TargetRange
 from everyfit.model import tables
+from everyfit.model.tables import Numbers
 from everyfit.problems.targets import TargetBatch
+from everyfit.queries import count_cut
 from everyfit.queries.listing import NO_LIMIT, Listing
 from everyfit.queries.solver import Solver
+from everyfit.runner.shared_folder import Probe
 from everyfit.runner.stopwatch import Stopwatch
 from everyfit.runtime.budget import NodeCounter, StoppedError
 from everyfit.store.parts import PartWriter
-from everyfit.store.records import Receipt, SplitResult, TaskTotals
+from everyfit.store.records import Counted, Receipt, SplitResult, TaskTotals
 from everyfit_kernels.jit import Floats, Words
 
 if TYPE_CHECKING:
@@ -23,14 +27,19 @@ if TYPE_CHECKING:
 
 class Task(NamedTuple):
     index: int  # type: ignore[assignment]
-    span: TargetRange  # the targets to solve, or for `design` the sets of pieces to count
-    scratch: Path | None = None  # where to write, if the task shares the client's disk
+    span: Any  # what to do: the targets to solve, or for `design` the sets of pieces to count
+    folder: Path | Probe  # the scratch folder, or on a cluster the way to find it
     unwanted: threading.Event | None = None  # set once earlier tasks have reached the limit
+
+    def scratch(self) -> Path | None:
+        """Return where to write the parts, or None if they must be returned as bytes."""
+        return self.folder if isinstance(self.folder, Path) else self.folder.scratch()
 
 
 class TaskResult(NamedTuple):
     receipt: Receipt
     files: dict[str, Path | bytes]  # as `PartWriter.files`
+    host: str = socket.gethostname()  # of the process that made the result
 
 
 def run_task(solver: Solver, task: Task) -> TaskResult:
@@ -51,7 +60,7 @@ def _run(solver: Solver, task: Task, node_counter: NodeCounter) -> TaskResult:
     with watch.stage("prepare"):
         solver.engine.prepare()
     watch.set_counts("prepare", solver.budget.claim_shared(), 0)
-    with PartWriter(task.index, task.scratch) as parts:
+    with PartWriter(task.index, task.scratch()) as parts:
         with watch.stage("search"):
             batch = solver.targets.batch(span.start, span.stop, node_counter)
             listing = Listing(solver, batch, span.prefixes, node_counter)
@@ -63,18 +72,22 @@ def _run(solver: Solver, task: Task, node_counter: NodeCounter) -> TaskResult:
         receipt = Receipt(task.index, [])
         with watch.stage("write"):
             parts.close("solutions")
+            timings = source.timings if solver.engine.times_targets else None
             if span.prefixes is None:
-                receipt.totals = write_targets(solver, parts, batch, counts, source.timings)
+                receipt.totals = write_targets(solver, parts, batch, counts, timings)
             else:  # the committer writes the target's row, once all its tasks are done
                 nodes, seconds = source.timings or ([0], [0.0])
                 receipt.split = SplitResult(source.first_index, int(counts[0]), int(nodes[0]), float(seconds[0]))
-        parts.write("timings", tables.timings(task.index, watch.worker, watch.stages))
+        parts.write("timings", tables.timings(watch.rows(task.index)))
     receipt.parts = parts.parts
-    if len(batch.ids):
-        receipt.ids = int(batch.ids[0]), int(batch.ids[-1])
+    receipt.ids = _first_and_last(batch)
     if source.engine != solver.engine.name:
         receipt.engine = source.engine
     return TaskResult(receipt, parts.files)
+
+
+def _first_and_last(batch: TargetBatch) -> tuple[int, int] | None:
+    return (int(batch.ids[0]), int(batch.ids[-1])) if len(batch.ids) else None
 
 
 def _write_solutions(listing: Listing, parts: PartWriter, watch: Stopwatch) -> None:
@@ -92,7 +105,7 @@ def _write_solutions(listing: Listing, parts: PartWriter, watch: Stopwatch) -> N
 
 
 def write_targets(
-    solver: Solver, parts: PartWriter, batch: TargetBatch, counts: Words, timings: tuple[Words, Floats] | None
+    solver: Solver, parts: PartWriter, batch: TargetBatch, counts: Numbers, timings: tuple[Words, Floats] | None
 ) -> TaskTotals:
     """Write the batch's rows of the targets table, and return their totals. `timings` are nodes and seconds."""
     puzzle = solver.job.puzzle
@@ -113,13 +126,38 @@ def write_targets(
         counts = counts[solvable]
         timings = timings and (timings[0][solvable], timings[1][solvable])
     if len(ids):
-        timed = timings if solver.engine.times_targets else None
         parts.write(
-            "targets", tables.targets(puzzle, ids, codes, counts, limit, timed, solver.best_scores(codes, counts))
+            "targets", tables.targets(solver.job, ids, codes, counts, timings, solver.best_scores(codes, counts))
         )
         parts.close("targets")
     at_limit = int((counts >= limit).sum()) if limit else 0
-    return TaskTotals(int(counts.sum()), len(ids), len(ids) - len(solvable), at_limit, fewest, most)
+    total = counts.sum(dtype=object if solver.job.options.count_only else None)  # which may need over 64 bits
+    return TaskTotals(int(total), len(ids), len(ids) - len(solvable), at_limit, fewest, most)
+
+
+def count_task(solver: Solver, task: Task) -> TaskResult:
+    """Do a task of `run --count-only`. A part of one target's search writes nothing, and gives only its receipt."""
+    span = task.span
+    node_counter = solver.budget.node_counter()
+    watch = Stopwatch()
+    receipt = Receipt(task.index, [])
+    files = {}
+    with watch.stage("search"):
+        if span.parts > 1:
+            batch = solver.targets.batch(span.start, span.stop, node_counter)
+            share = count_cut.count_part(solver, batch, span, node_counter)
+        else:
+            batch, counts, receipt.engine, timings = count_cut.count_targets(solver, span, node_counter)
+            with PartWriter(task.index, task.scratch()) as parts:
+                receipt.totals = write_targets(solver, parts, batch, tables.exactly(counts), timings)
+            share = Fraction(receipt.totals.solutions)
+            receipt.parts = parts.parts
+            files = parts.files
+    wall, cpu, *_ = (round(seconds, 6) for seconds in watch.stages["search"])
+    nodes = node_counter.nodes + solver.budget.claim_shared()
+    receipt.counted = Counted(watch.worker, wall, cpu, nodes, share.numerator, share.denominator)
+    receipt.ids = _first_and_last(batch)
+    return TaskResult(receipt, files)
 
 
 def design_task(designer: "Designer", task: Task) -> TaskResult:
@@ -130,10 +168,10 @@ def design_task(designer: "Designer", task: Task) -> TaskResult:
     with watch.stage("search"):
         figures = designer.count_sets(sets, node_counter)
     solutions = sum(row[1] for row in figures)
-    watch.set_counts("search", node_counter.nodes, min(solutions, 2**63 - 1))
-    with PartWriter(task.index, task.scratch) as parts:
+    watch.set_counts("search", node_counter.nodes, solutions)
+    with PartWriter(task.index, task.scratch()) as parts:
         with watch.stage("write"):
             parts.write("designs", tables.designs(designer.names(sets), figures))
             parts.close("designs")
-        parts.write("timings", tables.timings(task.index, watch.worker, watch.stages))
+        parts.write("timings", tables.timings(watch.rows(task.index)))
     return TaskResult(Receipt(task.index, parts.parts, TaskTotals(solutions)), parts.files)

@@ -17,7 +17,7 @@ from everyfit.model.solution import Placed, SolutionData
 from everyfit.model.tables import Numbers, array, values
 from everyfit.store.damage import read_receipts
 from everyfit.store.parquet import open_parquet
-from everyfit.store.records import REPAIR_ADVICE, TABLES, TABLES_OF, Part, read_record
+from everyfit.store.records import REPAIR_ADVICE, TABLES, Part, read_record
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,7 +32,7 @@ class RunReader:
         self.receipts = read_receipts(path, self.record)
         self.job = self.record.stated_job
         self.puzzle = self.job.puzzle
-        self.tables = TABLES_OF[self.record.command]
+        self.tables = self.record.tables
         self._checked: set[tuple[str, int, int]] = set()
 
     def require(self, table: str) -> None:
@@ -40,7 +40,8 @@ class RunReader:
         if table not in TABLES:
             raise InputError(f"Unknown table {table!r:.80}. {suggest(table, self.tables)}")
         if table not in self.tables:
-            raise InputError(f"{self.path} was written by `everyfit {self.record.command}`, and has no {table} table.")
+            command = self.record.command + (" --count-only" if self.job.options.count_only else "")
+            raise InputError(f"{self.path} was written by `everyfit {command}`, and has no {table} table.")
 
     def batches(self, table: str, ids: Numbers | None = None, columns: list[str] | None = None) -> Iterator[Any]:
         """Yield the table's row groups in order. Given sorted `ids`, yield only the rows of those targets."""
@@ -83,13 +84,13 @@ class RunReader:
 
     def frame(self, table: str, ids: Numbers | None = None) -> "pd.DataFrame":
         batches = [batch for batch in self.batches(table, ids) if len(batch)]
-        return self.as_frame(
-            pa.concat_tables(batches) if batches else tables.empty(table, self.puzzle, self.job.options.best)
-        )
+        return self.as_frame(pa.concat_tables(batches) if batches else tables.empty(table, self.job))
 
     def as_frame(self, rows: Any) -> "pd.DataFrame":
         """Convert rows to pandas. The columns of pieces that may be left out stay integers, and hold nulls."""
         frame: pd.DataFrame = rows.to_pandas()
+        if tables.DIGITS in rows.column_names:
+            return frame.drop(columns=tables.DIGITS).assign(solutions=tables.counts_in(rows))
         spare = self.puzzle.nullable_columns.intersection(rows.column_names)
         return frame.astype(dict.fromkeys(spare, "Int32")) if spare else frame
 

@@ -8,6 +8,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -83,6 +84,21 @@ class SplitResult(_Strict):
     numbered: bool = msgspec.field(default=False, name="settled")  # the rows have their final indices, in the table
 
 
+class Counted(_Strict, omit_defaults=True, gc=False):
+    """What a task of a count-only run did. Such tasks may be millions, so they write no timings of their own."""
+
+    worker: str
+    wall_s: float
+    cpu_s: float
+    nodes: int
+    numerator: int  # of what the task adds to the count, which need not be whole if it has only a part of a target
+    denominator: int = 1
+
+    @property
+    def solutions(self) -> Fraction:
+        return Fraction(self.numerator, self.denominator)
+
+
 class Receipt(_Strict, omit_defaults=True):
     """One line of receipts.jsonl, which says that a task is finished."""
 
@@ -91,6 +107,7 @@ class Receipt(_Strict, omit_defaults=True):
     totals: TaskTotals = msgspec.field(default_factory=TaskTotals, name="tally")
     ids: tuple[int, int] | None = None  # the first and last target
     split: SplitResult | None = msgspec.field(default=None, name="share")
+    counted: Counted | None = None
     engine: str | None = None  # set only if the task fell back on another engine than the run's
 
 
@@ -116,6 +133,11 @@ class RunRecord(_Strict, kw_only=True, dict=True):
     @property
     def has_checksums(self) -> bool:
         return self.format_version > 1
+
+    @property
+    def tables(self) -> tuple[str, ...]:
+        lacks = "solutions" if self.stated_job.options.count_only else None
+        return tuple(table for table in TABLES_OF[self.command] if table != lacks)
 
     @cached_property
     def stated_job(self) -> Job:

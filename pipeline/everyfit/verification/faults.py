@@ -13,12 +13,13 @@ import numpy as np
 import pyarrow as pa
 
 from everyfit.errors import EveryfitError, InputError, plural
-from everyfit.model.tables import Numbers, array, placed, spread, values
+from everyfit.model.tables import Numbers, array, counts_in, placed, spread, values
 from everyfit.runtime.progress import measured
 from everyfit.store.damage import part_faults, record_faults, strays
 from everyfit.store.parquet import UNREADABLE, open_parquet, read_parquet
 from everyfit.store.reading import RunReader
-from everyfit.store.records import RUN_FILE, Part, has_receipts
+from everyfit.store.records import RUN_FILE, Part, Receipt, has_receipts
+from everyfit.verification.counts import receipt_faults
 from everyfit.verification.repeats import Fingerprints, repeated
 
 SPOT_CHECK_ROWS = 1000
@@ -93,12 +94,16 @@ class _Group:
     """The parts that hold some targets and all their solutions: those of one task, or of a whole split search."""
 
     targets_part: Part
-    solution_parts: list[Part]
+    receipts: list[Receipt]
     # The group's check fills in the rest.
     targets: int = 0
     solutions: int = 0
     first_id: int = -1  # stays -1 if the ids do not rise
     last_id: int = -1
+
+    @property
+    def solution_parts(self) -> list[Part]:
+        return [part for receipt in self.receipts for part in receipt.parts if part.table == "solutions"]
 
 
 class _RowVerifier:
@@ -114,10 +119,11 @@ class _RowVerifier:
         self.stopped = False
         self.groups = []
         tasks = (receipt for receipt in run.receipts.values() if receipt.task >= 0)
-        for _, receipts in groupby(tasks, lambda receipt: receipt.ids):
-            parts = [part for receipt in receipts for part in receipt.parts]
+        for _, same_targets in groupby(tasks, lambda receipt: receipt.ids):
+            receipts = list(same_targets)
+            parts = (part for receipt in receipts for part in receipt.parts)
             if targets_part := next((part for part in parts if part.table == "targets"), None):
-                self.groups.append(_Group(targets_part, [part for part in parts if part.table == "solutions"]))
+                self.groups.append(_Group(targets_part, receipts))
 
     def faults(self) -> Iterator[str]:
         record = self.run.record
@@ -171,6 +177,10 @@ class _RowVerifier:
         try:
             targets = self._read_targets(group)
             yield from self._target_faults(part, targets)
+            if self.run.job.options.count_only:
+                group.solutions = sum(counts_in(targets).tolist())
+                yield from receipt_faults(part, targets, group.receipts, self.run.job.options.limit)
+                return
             counts = np.zeros(len(targets), np.int64)
             cell_values = self.checker.cell_values(targets)
             for part in group.solution_parts:
@@ -217,7 +227,7 @@ class _RowVerifier:
         options = self.run.job.options
         if not self.checker.are_asked_for(targets, options):
             yield f"{part.path}: the targets' labels are not those of the job."
-        counts = values(targets["solutions"])
+        counts = counts_in(targets)
         limit = options.limit or np.inf
         if (counts > limit).any() or (values(targets["exhausted"]) != (counts < limit)).any():
             yield f"{part.path}: `solutions` and `exhausted` disagree with the job's limit."

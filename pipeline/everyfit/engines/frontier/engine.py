@@ -67,6 +67,10 @@ class FrontierEngine:
         """The forecast for one target. It improves as a lone target's count goes on."""
         return self._example.forecast if self._example else Forecast(0, 0)
 
+    @property
+    def work_per_target(self) -> float:
+        return min(self.forecast.moves, tuning.HOPELESS_WORK) * tuning.FRONTIER_MOVE_WORK + tuning.FRONTIER_TARGET_WORK
+
     def pays(self, moves: float, caution: float = 1) -> bool:
         """Say whether so many more moves for each target are less work than the search."""
         work = moves * tuning.FRONTIER_MOVE_WORK + (0 if self._is_alone else tuning.FRONTIER_TARGET_WORK)

@@ -68,7 +68,7 @@ from everyfit.runtime import machine
 from everyfit.runtime.budget import NodeCounter, TooLargeError
 from everyfit.runtime.once import once
 from everyfit_kernels.diagram import MANY
-from everyfit_kernels.jit import Flags, Ints, compile_ahead
+from everyfit_kernels.jit import Flags, Ints, Words, compile_ahead
 from everyfit_kernels.listing import Paths, group_by_target, list_paths
 from everyfit_kernels.rows import sort_by_target
 
@@ -304,6 +304,10 @@ class SweepEngine(SharedWorkEngine):
         fixed = [TermTask(term, ROOT) for term in range(len(total.subproblems), total.terms)]
         return PartialCount(Fraction(count, total.divisor), fixed)
 
+    @once
+    def _whole_counts(self) -> Words:
+        return self._require_whole().counts()
+
     def _count_part(
         self, batch: TargetBatch, diagram: SolutionDiagram | None, node_counter: NodeCounter, each: bool
     ) -> list[int]:
@@ -314,7 +318,7 @@ class SweepEngine(SharedWorkEngine):
         needs_lemma = self.search.burnside.needs_lemma(batch.codes)
         if not (each or limit or needs_lemma.any()) and self.targets.is_box(batch):
             return [exact_count(diagram.paths(batch))]
-        counts = diagram.counts()[0, batch.ids].tolist()
+        counts = (self._whole_counts if diagram is self._whole else diagram.counts())[0, batch.ids].tolist()
         for at in np.flatnonzero(needs_lemma).tolist():
             counts[at] = self.count_distinct(batch, at, counts[at], node_counter)
         return [min(count, limit or count) for count in counts]

@@ -6,6 +6,7 @@ from everyfit.errors import plural
 from everyfit.outputs.report.designs import Designs
 from everyfit.outputs.report.target_counts import TargetCounts
 from everyfit.outputs.report.terms import images, terms
+from everyfit.outputs.summary import found_so_far
 from everyfit.store.reading import RunReader
 
 Z_95 = 1.96
@@ -53,6 +54,7 @@ def run_figures(
     """Return the headline figures, each as a name and a value."""
     options = run.job.options
     noun = run.puzzle.target_noun
+    solutions = found_so_far(run) if options.count_only else solutions
     bound = "≥ " if counts.cut or not run.record.complete else ""
     figures = [("Distinct solutions" if options.distinct else "Solutions", f"{bound}{solutions:,}")]
     if distinct is not None:
@@ -96,6 +98,8 @@ def cautions(run: RunReader, counts: TargetCounts | None) -> list[str]:
             f"{plural(counts.cut, noun)} reached the limit of {plural(options.limit or 0, 'solution')} and "
             "may have more. Counts that were cut short are marked ≥."
         )
+    if counts and record.examined > 1 and found_so_far(run) > 2**53:
+        warnings.append("The charts, and the count beside the board, are exact only in their first 15 digits.")
     if counts and record.complete and not counts.solvable:
         warnings.append(" ".join(["The run found no solution.", *run.puzzle.likely_causes()]))
     return warnings

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from everyfit.model.puzzle import DateUnit, Puzzle
-from everyfit.model.tables import Numbers
+from everyfit.model.tables import Numbers, counts_in
+from everyfit.outputs.summary import found_so_far
 from everyfit.rendering.svg_text import clean
 from everyfit.store.reading import RunReader
 
@@ -44,10 +45,10 @@ class Heatmaps:
         self.axes = [units["day"].group, units["month"].group] if units else by_size[:2]  # across, down
         self.others = [index for index in range(len(groups)) if index not in self.axes]
         sizes = list(map(len, groups.values()))
-        found = np.full(math.prod(sizes), UNASKED, np.int64)
+        found = np.full(math.prod(sizes), UNASKED, np.int64 if found_so_far(run) < 2**63 else object)
         found[run.job.target_ids()] = MISSING
-        for rows in run.batches("targets", columns=["target_id", "solutions"]):
-            found[rows["target_id"].to_numpy()] = rows["solutions"].to_numpy()
+        for rows in run.batches("targets"):
+            found[rows["target_id"].to_numpy()] = counts_in(rows)
         ids = np.arange(len(found)).reshape(sizes)[np.ix_(*self._chosen)]
         # `ids` and `found` (the counts) are indexed by layer, and then by cell in reading order.
         self.ids = ids.transpose(self.others + self.axes[::-1]).reshape(-1, len(self.across) * len(self.down))

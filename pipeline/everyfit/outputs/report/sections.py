@@ -13,7 +13,7 @@ from everyfit.outputs.report.heatmaps import Heatmaps
 from everyfit.outputs.report.histogram import bars
 from everyfit.outputs.report.piece_maps import PieceMaps
 from everyfit.outputs.report.solution_scan import SolutionScan
-from everyfit.outputs.report.target_counts import TargetCounts, first_targets, read_counts
+from everyfit.outputs.report.target_counts import Target, TargetCounts, first_targets, read_counts
 from everyfit.outputs.report.timings import read_timings
 from everyfit.store.reading import RunReader
 
@@ -65,7 +65,7 @@ class Sections:
         run = self.run
         puzzle = self.run.puzzle
         options = self.run.job.options
-        symmetric = None if options.distinct or options.placed else SymmetricTargets(run)
+        symmetric = None if options.distinct or options.placed or options.count_only else SymmetricTargets(run)
         counts = read_counts(run, None if symmetric is None else symmetric.add)
         several = run.record.examined > 1
         if several and puzzle.choices:
@@ -77,7 +77,7 @@ class Sections:
         distinct = symmetric.distinct(scan.uses) if symmetric and run.record.complete and not counts.cut else None
         self.shown.update(
             breadth=pictures.page_renderer(puzzle).layout.width,
-            copies=facts.copies(run, distinct) if symmetric else "",
+            copies="" if options.distinct or options.placed else facts.copies(run, distinct),
             spoils=not several and bool(puzzle.date_units),
             figures=facts.run_figures(run, counts, scan.solutions, distinct),
             cautions=facts.cautions(run, counts),
@@ -143,7 +143,7 @@ class Sections:
         examples = {heading: listed[:EXAMPLES] for heading, listed in by_heading.items()}
         targets = [target for listed in examples.values() for target in listed]
         scan = SolutionScan(run, np.array([target.id for target in targets], np.int64), 0)
-        bare = [SolutionData(run.puzzle, target.labels, target.id, 0, {}) for target in examples["No solution"]]
+        bare = self._bare(targets)
         drawn = pictures.gallery(on_board(run.puzzle), [*scan.kept(), *bare])
         share = facts.solvable_share(run, counts)
         total = facts.examined(run, counts)
@@ -161,6 +161,11 @@ class Sections:
     def _single_target(self, counts: TargetCounts) -> SolutionScan:
         run = self.run
         scan = SolutionScan(run, np.zeros(0, np.int64), SAMPLES)
-        bare = [SolutionData(run.puzzle, target.labels, target.id, 0, {}) for target in counts.unsolvable]
+        bare = self._bare(counts.unsolvable + counts.easiest)
         self.shown["samples"] = pictures.gallery(on_board(run.puzzle), [*scan.kept(), *bare])
         return scan
+
+    def _bare(self, targets: list[Target]) -> list[SolutionData]:
+        """Return an empty board for each of the targets of which the run has no solution to show."""
+        shown = (target for target in targets if self.run.job.options.count_only or not target.solutions)
+        return [SolutionData(self.run.puzzle, target.labels, target.id, 0, {}) for target in shown]

@@ -29,7 +29,7 @@ class SolutionScan:
         total = stored_solutions(run)
         positions = np.unique(np.linspace(0, max(0, total - 1), spaced).astype(np.int64))
         with measured(lambda: self.solutions / max(1, total)):
-            for rows in run.batches("solutions"):
+            for rows in run.batches("solutions") if total else ():
                 for name in run.puzzle.solution_columns:
                     self.uses += np.bincount(ids_in(rows[name]), minlength=len(self.uses))
                 firsts = np.flatnonzero(rows["solution_index"].to_numpy() == 0)

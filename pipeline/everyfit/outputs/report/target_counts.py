@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from everyfit.model.tables import Numbers
+from everyfit.model.tables import Numbers, counts_in
 from everyfit.store.reading import RunReader
 
 LISTED = 10  # of the hardest targets, and of the easiest
@@ -61,11 +61,12 @@ def tally(values: Numbers) -> dict[int, int]:
 
 
 def _targets(run: RunReader, rows: Any, positions: Numbers) -> list[Target]:
+    counts = counts_in(rows)
     return [
         Target(
             row["target_id"],
             {name: row[name] for name in run.puzzle.label_names},
-            row["solutions"],
+            int(counts[position]),
             not row["exhausted"],
             row.get("real_date", True),
         )
@@ -80,7 +81,7 @@ def read_counts(run: RunReader, also: Callable[[Any], None] | None = None) -> Ta
     for rows in run.batches("targets"):
         if also:
             also(rows)
-        found = rows["solutions"].to_numpy()
+        found = counts_in(rows)
         exact = rows["exhausted"].to_numpy()
         counts.spread.update(tally(found))
         counts.cut += int((~exact).sum())

@@ -19,6 +19,7 @@ def terms(job: Job) -> dict[str, str]:
         "Best": f"Only the solutions with the greatest score of each {puzzle.target_noun} count."
         if options.best
         else "",
+        "Stored": "Only the counts, and no solutions." if options.count_only else "",
         "Limit": f"{plural(options.limit, 'solution')} for each {puzzle.target_noun}." if options.limit else "",
     }
     return {name: value for name, value in known.items() if value}

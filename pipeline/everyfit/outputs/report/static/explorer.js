@@ -118,7 +118,7 @@ export function explore({ across, down, turned, sparse, noun, solution, layers, 
     const [count, board] = [layers[layer].counts[cell], layers[layer].boards[cell]];
     const notes = date ? [`${inWords(date)}.`] : yearNote();
     if (board !== null && layers[layer].targets[cell] > 1) notes.push(` The board shows ${album.boards[board][0]}.`);
-    if (board === null && count) notes.push(" The page has no room for this board; everyfit solve draws it.");
+    if (board === null && count) notes.push(" The page holds no solution of this one; everyfit solve draws one.");
     showBoard(title(place), countText(place), board, notes);
 
     const positions = { across: cell % across.length, down: Math.floor(cell / across.length), layer };
