@@ -21,8 +21,9 @@ import everyfit
 from everyfit.loading.jobs import load_job
 from everyfit.queries.solver import Solver
 from everyfit.runner import cluster as product
-from everyfit.runner import health
-from helpers import assert_same_tables, start, tasks_done, wait_for_tasks
+from everyfit.runner import health, numbering
+from everyfit.store.writing import RunWriter
+from helpers import assert_same_tables, snapshot, start, stopping_after, tasks_done, wait_for_tasks
 
 JOB = ["run", "calendar", "--engine", "search", "--where", "month=Apr", "--where", "weekday=Mon,Tue,Wed,Thu"]
 SMALL = {"puzzle": "soma", "engine": "search"}
@@ -52,7 +53,7 @@ class Cluster:
         self.client = Client(self.address, timeout=5, set_as_default=False)
 
     def dask(self, *args):
-        """Each process has a folder of its own, and never hears of the run's."""
+        """Each process has a working folder of its own."""
         home = self.folder / str(len(self.processes))
         home.mkdir()
         command = [sys.executable, "-m", "dask", *map(str, args), *LOOPBACK]
@@ -203,7 +204,120 @@ def test_few_results_wait_for_a_slow_client(cluster, small, tmp_path, monkeypatc
     monkeypatch.setattr(Client, "submit", lambda *args, **kwargs: sent.append(1) or submit(*args, **kwargs))
     after_the_first_result(monkeypatch, lambda: (time.sleep(0.3), ahead.append(len(sent))))
     run = everyfit.run(**SMALL, out=tmp_path / "run", scheduler=cluster.address)
-    assert (ahead, len(sent)) == ([4], run.info["tasks"])
+    assert ahead == [4]
+    assert len(sent) == 2 * run.info["tasks"] - 1  # a search for each task, and a renumbering for all but the first
+
+
+@pytest.fixture
+def at_the_client(monkeypatch):
+    """The bytes of tables that reach the client, and the parts that it renumbers."""
+    seen = SimpleNamespace(bytes=0, renumbered=0)
+    commit, renumber = RunWriter.commit, numbering._renumber
+
+    def counting(writer, receipt, files):
+        seen.bytes += sum(len(file) for file in files.values() if isinstance(file, bytes))
+        commit(writer, receipt, files)
+
+    def renumbering(*args):
+        seen.renumbered += 1
+        return renumber(*args)
+
+    monkeypatch.setattr(RunWriter, "commit", counting)
+    monkeypatch.setattr(numbering, "_renumber", renumbering)
+    return seen
+
+
+@contextmanager
+def seeing(cluster, workers, folder):
+    """Make some workers take another folder for the scratch folder, or with None find no such folder."""
+
+    def change(folder):
+        from everyfit.runner.shared_folder import Probe
+
+        Probe.real = Probe.scratch
+        Probe.scratch = lambda probe: probe.real() and folder
+
+    def restore():
+        from everyfit.runner.shared_folder import Probe
+
+        Probe.scratch = Probe.real
+
+    addresses = list(map(cluster.address_of, workers))
+    cluster.client.run(change, folder, workers=addresses)
+    try:
+        yield
+    finally:
+        cluster.client.run(restore, workers=addresses)
+
+
+def test_workers_that_see_the_folder_write_and_renumber_their_parts(cluster, small, tmp_path, at_the_client):
+    cluster.resize(2)
+    run = everyfit.run(**SMALL, out=tmp_path / "run", scheduler=cluster.address)
+    assert (at_the_client.bytes, at_the_client.renumbered) == (0, 0)
+    assert_same_tables(small, run.path)
+    assert everyfit.verify(run) == []
+    assert not (run.path / ".work").exists()
+
+
+@pytest.mark.parametrize("blind", [1, 2])
+def test_workers_that_cannot_see_the_folder_send_bytes(cluster, small, tmp_path, at_the_client, blind, caplog):
+    caplog.set_level("INFO", "everyfit")
+    workers = cluster.resize(2)
+    with seeing(cluster, workers[:blind], None):
+        run = everyfit.run(**SMALL, out=tmp_path / "run", scheduler=cluster.address)
+    assert at_the_client.bytes > 0
+    assert caplog.text.count("cannot write to the run's folder") == 1
+    assert processes_of(run) == {worker.pid for worker in workers}
+    assert_same_tables(small, run.path)
+    assert everyfit.verify(run) == []
+
+
+def test_a_worker_that_writes_to_a_copy_of_the_folder_is_found_out(cluster, small, tmp_path, monkeypatch):
+    """The worker's files are there for the worker, and not for the client."""
+    cluster.resize(1)
+    copy = tmp_path / "copy"
+    copy.mkdir()
+    monkeypatch.setattr(Path, "is_file", lambda path, real=Path.is_file: path.parent != copy and real(path))
+    with seeing(cluster, cluster.workers, copy):
+        run = everyfit.run(**SMALL, out=tmp_path / "run", scheduler=cluster.address)
+    assert 0 < len(list(copy.iterdir())) <= 8
+    assert_same_tables(small, run.path)
+
+
+def test_a_task_that_runs_again_or_late_changes_no_part(cluster, small, tmp_path, monkeypatch):
+    cluster.resize(1)
+    calls, submit = [], Client.submit
+    monkeypatch.setattr(
+        Client, "submit", lambda client, call, **more: calls.append(call) or submit(client, call, **more)
+    )
+    finish = RunWriter.finish
+
+    def repeat_all():
+        before = snapshot(tmp_path / "run")
+        for call in calls:
+            submit(cluster.client, call, pure=False).result()
+        after = snapshot(tmp_path / "run")
+        assert {path: file for path, file in after.items() if path.suffix != ".tmp"} == before
+        return len(after) - len(before)
+
+    made = []
+    monkeypatch.setattr(RunWriter, "finish", lambda *args: (made.append(repeat_all()), finish(*args)))
+    run = everyfit.run(**SMALL, out=tmp_path / "run", scheduler=cluster.address)
+    assert (made, repeat_all()) == ([2 * run.info["tasks"]], 0)
+    assert_same_tables(small, run.path)
+
+
+def test_a_count_resumes_on_the_cluster_and_off_it(cluster, tmp_path, monkeypatch):
+    cluster.resize(2)
+    monkeypatch.setattr("everyfit.engines.tuning.TASK_WORK", 1500)
+    job = SMALL | {"out": tmp_path, "count_only": True, "distinct": True}
+    for scheduler in cluster.address, None:
+        with stopping_after(3):
+            everyfit.run(**job, scheduler=scheduler)
+    run = everyfit.run(**job, scheduler=cluster.address)
+    assert run.targets["solutions"].tolist() == [240]
+    assert os.getpid() in processes_of(run) - {worker.pid for worker in cluster.workers}
+    assert everyfit.verify(run) == []
 
 
 @pytest.mark.parametrize("cause", [FROZEN, PAUSED])

@@ -12,6 +12,7 @@ splitting would undo that. So where one of them may win, the first cut is one of
 if the shared work does not fit. The run then falls back on the search's cut.
 """
 
+import logging
 import math
 import time
 from collections.abc import Sequence
@@ -33,6 +34,8 @@ from everyfit.queries.counting import in_order
 from everyfit.queries.solver import Solver
 from everyfit.runtime.budget import NodeCounter, StoppedError, TooLargeError
 from everyfit_kernels.jit import Bytes, Floats, Words
+
+log = logging.getLogger("everyfit")
 
 
 class CountSpan(NamedTuple):
@@ -88,7 +91,10 @@ def search_cut(solver: Solver) -> CountCut:
         return CountCut(search.name, targets.size, _targets_per_task(solver, needed))
     most = tuning.MOST_PARTS_WITH_LIMIT if limit else tuning.MOST_COUNT_TASKS // targets.size
     parts = min(work / _task_work(solver, work), most)
-    return CountCut(search.name, targets.size, parts=2 ** math.ceil(math.log2(max(1, parts))))
+    cut = CountCut(search.name, targets.size, parts=2 ** math.ceil(math.log2(max(1, parts))))
+    if _task_work(solver, work) == tuning.LONGEST_TASK_WORK:
+        log.info("This count is long: it has %s tasks, by estimate of up to a minute each.", f"{len(cut):,}")
+    return cut
 
 
 def _task_work(solver: Solver, work_per_target: float) -> float:

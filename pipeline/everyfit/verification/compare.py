@@ -47,15 +47,13 @@ class Difference(NamedTuple):
 def differences(a: RunReader, b: RunReader) -> list[Difference]:
     """List the targets whose solutions differ: those of A in order, and then those that only B has."""
     by_counts = a.job.options.count_only or b.job.options.count_only
-    if by_counts:
-        sides: list[_Side] = [_Counts(a), _Counts(b)]
-    else:
-        names = _names_by_shape(a, b)
-        both_distinct = a.job.options.distinct and b.job.options.distinct
-        sides = [_Solutions(run, names, both_distinct) for run in (a, b)]
-    (sums_a, sizes_a), (sums_b, sizes_b) = _side_by_side(_bucket_sums, sides)
-    unequal = np.flatnonzero(sums_a != sums_b)
-    turn = np.cumsum((sizes_a + sizes_b)[unequal]) // AT_ONCE
+    names = _names_by_shape(a, b)
+    sides: list[_Side] = [_Counts(run) if by_counts else _Solutions(run, names) for run in (a, b)]
+    unequal, sizes = _unequal_buckets(sides)
+    if len(unequal) and not by_counts and a.job.options.distinct and b.job.options.distinct:
+        sides = [_Solutions(run, names, with_images=True) for run in (a, b)]  # which is slower
+        unequal, sizes = _unequal_buckets(sides)
+    turn = np.cumsum(sizes) // AT_ONCE
     extra = Counter[int](), Counter[int]()  # for each run, by target_id
     for buckets in np.split(unequal, np.flatnonzero(np.diff(turn)) + 1) if len(unequal) else ():
         entries = _side_by_side(partial(_entries_in, buckets), sides)
@@ -137,8 +135,8 @@ class _Counts(_Side):
 class _Solutions(_Side):
     table = "solutions"
 
-    def __init__(self, run: RunReader, names: dict[str, str], distinct: bool) -> None:
-        """With `distinct`, a solution stands for its images too, since engines keep different ones of them."""
+    def __init__(self, run: RunReader, names: dict[str, str], with_images: bool = False) -> None:
+        """`with_images` lets a solution stand for its images too, since two distinct runs may keep different ones."""
         super().__init__(run)
         if run.puzzle.has_board:
             board = on_board(run.puzzle).board
@@ -148,7 +146,7 @@ class _Solutions(_Side):
             hashes = np.array([_hash(sorted(each.marks)) for each in run.placed], np.uint64)
         self.hashes = np.append(hashes, np.uint64(0))  # a piece that is left out has the id -1
         self.symmetries: list[tuple[list[int], Numbers]] = []
-        if distinct:
+        if with_images:
             (_, own), *others = run.checker.symmetries()
             by_number = np.zeros(max(int(images.max(initial=0)) for _, images in [([], own), *others]) + 1, np.uint64)
             by_number[own] = hashes
@@ -211,6 +209,13 @@ def _bucket_sums(side: _Side) -> tuple[Numbers, Numbers]:
         np.add.at(sums, buckets, _mixed(fingerprints + np.uint64(1)))  # plus 1, since the empty solution has 0
         sizes += np.bincount(buckets, minlength=len(sizes))
     return sums, sizes
+
+
+def _unequal_buckets(sides: Sequence[_Side]) -> tuple[Numbers, Numbers]:
+    """Return the buckets whose sums differ, and how many fingerprints each has in both runs together."""
+    (sums_a, sizes_a), (sums_b, sizes_b) = _side_by_side(_bucket_sums, sides)
+    unequal = np.flatnonzero(sums_a != sums_b)
+    return unequal, (sizes_a + sizes_b)[unequal]
 
 
 def _entries_in(buckets: Numbers, side: _Side) -> tuple[Numbers, Numbers]:
