@@ -62,15 +62,16 @@ def test_differences_agree_with_sets(make, run, monkeypatch):
 
 def test_distinct_runs_may_keep_any_image(run, monkeypatch):
     monkeypatch.setattr(Part, "fault", lambda *_: None)
-    every, a, b = (run("pentominoes-3x20", distinct=distinct) for distinct in (False, True, True))
-    assert rows(everyfit.diff(a, every)) == [[0, 8 - 2]]
+    strip = {"kind": "packing", "board": "2x3", "pieces": "dominoes", "count": "any"}
+    every, a, b = (run(strip, distinct=distinct) for distinct in (False, True, True))
+    assert rows(everyfit.diff(a, every)) == [[0, 1]]
     name = "solutions.parquet/part-000000.parquet"
     solutions = pq.read_table(every.path / name)
-    equal = 0
-    for other in range(1, 8):
-        pq.write_table(solutions.take([0, other]), b.path / name)
-        equal += everyfit.diff(a, b).empty
-    assert equal == 4  # the first solution, with any image of the other one
+    found = []
+    for kept in [0, 1], [0, 2], [1, 2]:
+        pq.write_table(solutions.take(kept), b.path / name)
+        found.append(rows(everyfit.diff(a, b)))
+    assert sorted(found) == [[], [], [[1, 1]]]  # just one pair has two images of the same solution
 
 
 @pytest.mark.parametrize(
