@@ -122,6 +122,10 @@ def challenges(
         save(stream.getvalue().to_pybytes(), folder / "challenges.parquet", make_folder=True)
         save(page, folder / "booklet.html")
     frame: pd.DataFrame = table.to_pandas()
+    if dates := job.target_dates({}):
+        sizes = [len(labels) for labels in board.choices.values()]
+        ids = [np.ravel_multi_index(tuple(challenge.code), sizes) for challenge in found]
+        frame["date"] = tables.dates_of(np.array(ids, np.int64), dates)
     return frame
 
 

@@ -9,6 +9,7 @@ from everyfit.kinds.registry import board_renderer_for
 from everyfit.loading.library import PathLike, Source
 from everyfit.notation.lengths import millimetres
 from everyfit.outputs.cutting import cutting_file
+from everyfit.outputs.notebook import Svg
 from everyfit.outputs.puzzle_picture import puzzle_picture
 from everyfit.outputs.saving import check_ending, save
 from everyfit.validation.arguments import checked
@@ -40,7 +41,7 @@ def draw(
     Returns
     -------
     str
-        The SVG text.
+        The SVG text. A notebook shows it as a picture.
 
     Raises
     ------
@@ -68,4 +69,4 @@ def draw(
         text = cutting_file(renderer, labels, cell_mm, kerf_mm)
     if svg is not None:
         save(text, Path(svg).expanduser())
-    return text
+    return Svg(text)

@@ -4,17 +4,20 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Integral
-from typing import TYPE_CHECKING, Unpack, cast, overload
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack, cast, overload
 
 from everyfit.api.explain import explain
 from everyfit.api.options import Keywords, When, documents_options, load, load_with_seed, seed_or_fresh
 from everyfit.api.timeout import timed
 from everyfit.errors import InputError, option, plural
+from everyfit.kinds.registry import board_renderer_for
 from everyfit.loading.given import Placing, with_placed
-from everyfit.loading.library import Source
+from everyfit.loading.library import PathLike, Source
 from everyfit.model.job import Job
 from everyfit.outputs.count_tables import counts_frame, with_counts
-from everyfit.outputs.solution import Solution, mention_empty, presenter
+from everyfit.outputs.saving import check_ending, save
+from everyfit.outputs.solution import Solution, SolutionList, mention_empty, presenter
 from everyfit.queries.solutions import stream
 from everyfit.queries.solver import Solver
 from everyfit.queries.space import SolutionSpace
@@ -147,7 +150,7 @@ class SolutionSet:
         -------
         pandas.DataFrame
             A row for every placement, with `placement_id`, `piece`, `cells` and `solutions`. For an exact cover
-            problem, `items` replaces `piece` and `cells`.
+            problem, `items` replaces `piece` and `cells`. `draw` shows rows as pictures.
 
         Examples
         --------
@@ -160,6 +163,51 @@ class SolutionSet:
             table = self._solver.compiled.table()
             kept = [name for name in ("placement_id", "piece", "cells", "items") if name in table.column_names]
             return with_counts(table.select(kept), uses)
+
+    @checked
+    def draw(self, rows: Any, svg: PathLike | None = None) -> str:
+        """Draw the placements in some rows of `frequencies`, each alone on the board, with its number of solutions.
+
+        Parameters
+        ----------
+        rows : pandas.DataFrame, or one row
+            Rows from this set's `frequencies`, in the order in which to draw them.
+        svg : path, optional
+            An `.svg` file to write the picture to.
+
+        Returns
+        -------
+        str
+            The SVG text. A notebook shows it as a picture.
+
+        Raises
+        ------
+        InputError
+            If the puzzle has no board, or a row is no placement of this set.
+
+        Examples
+        --------
+        >>> solutions = everyfit.solution_set("calendar", "2026-04-08")
+        >>> commonest = solutions.frequencies().nlargest(4, "solutions")
+        >>> solutions.draw(commonest, "commonest.svg").count('class="piece"')
+        4
+        """
+        # Late, as a count draws nothing.
+        from everyfit.api.rows import captioned_placements
+        from everyfit.outputs.notebook import Svg
+        from everyfit.outputs.placement_picture import placement_picture
+
+        puzzle = self._job.puzzle
+        renderer = board_renderer_for(puzzle)
+        if svg is not None:
+            check_ending(Path(svg), ".svg")
+        placements = captioned_placements(rows, self._solver.compiled)
+        targets = self._solver.targets
+        codes = targets.examples(self._solver.budget.node_counter()) if targets.size == 1 else []
+        text = placement_picture(renderer, puzzle.labels(codes[0]) if codes else {}, placements)
+        if svg is not None:
+            save(text, Path(svg).expanduser())
+        return Svg(text)
 
     @overload
     def __getitem__(self, row: int) -> Solution: ...
@@ -176,7 +224,7 @@ class SolutionSet:
                 chosen = numbers[row]
                 length = -((chosen.start - chosen.stop) // chosen.step)  # `len` could overflow
                 check(length, SAMPLE, "solutions in a slice")
-                return list(map(Solution._of, self._space.fetch(chosen)))
+                return SolutionList(map(Solution._of, self._space.fetch(chosen)))
             if not -numbers.stop <= int(row) < numbers.stop:
                 raise IndexError(f"There is no solution {row:,} in a set of {numbers.stop:,}.")
             return Solution._of(self._space.fetch([numbers[row]])[0])
@@ -200,6 +248,7 @@ class SolutionSet:
         Returns
         -------
         list of Solution
+            A notebook shows the list as pictures.
 
         Examples
         --------
@@ -210,7 +259,7 @@ class SolutionSet:
         True
         """
         with self._working("Sampling"):
-            return list(map(Solution._of, self._space.sample(_sample_size(number), seed_or_fresh(seed))))
+            return SolutionList(map(Solution._of, self._space.sample(_sample_size(number), seed_or_fresh(seed))))
 
     def given(self, placed: Placing) -> "SolutionSet":
         """Narrow the set to the solutions that also have some pieces.
@@ -350,6 +399,7 @@ def sample(
     Returns
     -------
     list of Solution
+        A notebook shows the list as pictures.
 
     Raises
     ------
@@ -373,4 +423,4 @@ def sample(
         log.info("%s", " ".join(["No solution.", *job.puzzle.likely_causes()]))
     elif len(drawn) < number:
         log.info("That is all of them: %s.", plural(len(drawn), "solution"))
-    return list(map(show, drawn))
+    return SolutionList(map(show, drawn))

@@ -6,18 +6,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from everyfit.api.rows import as_frame
 from everyfit.errors import EveryfitError, IncompleteRunWarning, InputError
 from everyfit.kinds.board.pools import parse_set, set_document, set_text
 from everyfit.kinds.registry import parse_puzzle
 from everyfit.loading.library import PathLike
 from everyfit.model.board import on_board
 from everyfit.outputs import summary
+from everyfit.outputs.grid_arrays import grid_array
 from everyfit.outputs.notebook import card
 from everyfit.outputs.solution import Solution
 from everyfit.runtime.budget import explaining_memory
 from everyfit.store.damage import record_faults
 from everyfit.store.reading import RunReader
 from everyfit.store.records import REPAIR_ADVICE, RUN_FILE
+from everyfit.store.selection import Selection
 from everyfit.validation.arguments import checked
 
 if TYPE_CHECKING:
@@ -53,11 +59,8 @@ class Run:
             raise EveryfitError(f"The run in {path} has a file missing or damaged. {fault} {REPAIR_ADVICE}")
 
     @explaining_memory()
-    def _read(self, table: str, labels: dict[str, Any] | None = None) -> "pd.DataFrame":
-        """Read a whole table, or the rows of the targets that have these labels."""
-        if labels is None:
-            return self._stored.frame(table)
-        return self._stored.frame(table, self._stored.target_ids(labels))
+    def _read(self, table: str) -> "pd.DataFrame":
+        return Selection(self._stored, table, {}).frame()
 
     def __repr__(self) -> str:
         return f"<Run of {self._stored.puzzle.name} in {self.path}{'' if self.complete else ', unfinished'}>"
@@ -119,12 +122,15 @@ class Run:
     def targets(self) -> "pd.DataFrame":
         """A row for each target, with `target_id`, the labels, `solutions`, `exhausted`, `nodes` and `seconds`.
 
+        If the run was made with `dates`, the last column is `date`. A target that stands for several of the dates
+        still has one row, with the earliest.
+
         Examples
         --------
         >>> run = everyfit.run("calendar", "april", dates="2026-04-08", limit=3)
-        >>> run.targets[["month", "day", "solutions", "exhausted"]]
-          month  day  solutions  exhausted
-        0   Apr    8          3      False
+        >>> run.targets[["month", "day", "solutions", "exhausted", "date"]]
+          month  day  solutions  exhausted       date
+        0   Apr    8          3      False 2026-04-08
         """
         return self._read("targets")
 
@@ -209,11 +215,14 @@ class Run:
         parse_puzzle(set_document(pool, pieces)).check_size()
         return set_text(pool, pieces)
 
-    def solutions(self, /, **labels: Any) -> "pd.DataFrame":
+    @checked
+    def solutions(self, /, *, columns: str | Iterable[str] | None = None, **labels: Any) -> "pd.DataFrame":
         """Read the solutions of some targets, or of all. Only the necessary parts of the table are read.
 
         Parameters
         ----------
+        columns : str or list of str, optional
+            Read only these columns, and give them in this order.
         **labels
             A label or a list of labels for any group, or `date`, `dates`, `board` or `target_id`.
 
@@ -221,24 +230,31 @@ class Run:
         -------
         pandas.DataFrame
             A row for each solution: `target_id`, the labels, `solution_index`, and for each piece a column
-            `piece_<name>` with its `placement_id`.
+            `piece_<name>` with its `placement_id`. With `dates`, given here or when the run was made, the last
+            column is `date`: the earliest of those dates that the row's target stands for.
 
         Examples
         --------
         >>> run = everyfit.run("calendar", "april", dates="2026-04-08", limit=3)
         >>> run.solutions(month="Apr", day=[8, 9])["solution_index"].tolist()
         [0, 1, 2]
+        >>> list(run.solutions(columns=["date", "piece_L"]))
+        ['date', 'piece_L']
         """
-        return self._read("solutions", labels)
+        return Selection(self._stored, "solutions", labels, columns).frame()
 
     @checked
-    def batches(self, table: str = "solutions", /, **labels: Any) -> Iterable["pd.DataFrame"]:
+    def batches(
+        self, table: str = "solutions", /, *, columns: str | Iterable[str] | None = None, **labels: Any
+    ) -> Iterable["pd.DataFrame"]:
         """Read a table in batches, for a run that is larger than memory.
 
         Parameters
         ----------
         table : str
             "solutions", "targets", "placements", "timings" or "designs".
+        columns : str or list of str, optional
+            Read only these columns, and give them in this order.
         **labels
             Choose rows of the first two tables, as for `solutions`.
 
@@ -252,11 +268,36 @@ class Run:
         >>> sum(len(batch) for batch in run.batches(day=8))
         3
         """
-        self._stored.require(table)
-        if labels and table not in ("solutions", "targets"):
-            raise InputError(f"The {table} table has no labels to choose by.")
-        ids = self._stored.target_ids(labels)
-        return (self._stored.as_frame(batch) for batch in self._stored.batches(table, ids) if len(batch))
+        return Selection(self._stored, table, labels, columns).frames()
+
+    @checked
+    def grids(self, rows: Any) -> NDArray[np.int16]:
+        """Turn rows of `solutions` into an array that says which piece covers each cell.
+
+        Parameters
+        ----------
+        rows : pandas.DataFrame, or one row
+            Rows from this run. Pieces whose columns are missing are left off the board.
+
+        Returns
+        -------
+        numpy.ndarray
+            Indexed by [solution, row, col], or by [solution, layer, row, col] if the board has layers. A value is the
+            place of the piece's column among all the run's piece columns, from 0, or -1 where no piece lies.
+
+        Raises
+        ------
+        InputError
+            If the puzzle has no board, or the rows are plainly from another run.
+
+        Examples
+        --------
+        >>> run = everyfit.run({"kind": "packing", "board": "###/##.", "pieces": {"O": "##/##", "M": "#"}}, "small")
+        >>> run.grids(run.solutions()).tolist()
+        [[[0, 0, 1], [0, 0, -1]]]
+        """
+        puzzle = on_board(self._stored.puzzle, "A grid")
+        return grid_array(puzzle, self._stored.placed, as_frame(rows, "run.solutions()"))
 
     def solution(self, row: Any) -> Solution:
         """Turn a row of `solutions` into a `Solution`, to print or draw.

@@ -182,6 +182,13 @@ class Job:
         """
         return []
 
+    def target_dates(self, labels: Mapping[str, Any]) -> dict[int, datetime.date]:
+        """Return, by target id, the earliest of the dates that were asked for. Only a calendar overrides this.
+
+        `labels` choose rows of a stored run. Dates among them come before those of the job.
+        """
+        return {}
+
     def target_ids(self) -> NDArray[np.int64]:
         """List the ids of the chosen targets, rising. Override if the puzzle has `choices`."""
         return np.zeros(1, np.int64)

@@ -3,6 +3,7 @@
 Arrays are wrapped by hand because `pyarrow.array` imports pandas, which makes a short run 40% longer.
 """
 
+import datetime
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -144,6 +145,13 @@ def counts_in(targets: Any) -> Numbers:
     if not targets["solutions"].null_count:
         return values(targets["solutions"])
     return exactly(list(map(int, targets[DIGITS].to_pylist())))
+
+
+def dates_of(ids: Numbers, dates: Mapping[int, datetime.date]) -> Numbers:
+    """Make the column `date` for rows with these target ids. `dates` must have a date for each of them."""
+    known = np.array(sorted(dates))
+    days = np.array([dates[target] for target in known.tolist()], "datetime64[s]")
+    return days[np.searchsorted(known, ids)]
 
 
 def placements(puzzle: BoardPuzzle, form: Numbers, corner: Numbers, cells: Numbers) -> Any:

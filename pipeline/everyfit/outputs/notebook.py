@@ -1,4 +1,4 @@
-"""Makes the card that an object shows in a notebook: a heading, a few facts, and some boards."""
+"""What a notebook shows: a picture for SVG text, or a card with a heading, a few facts, and some boards."""
 
 import base64
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,6 +10,15 @@ from everyfit.rendering.svg_text import clean, escape
 # A notebook's file keeps all that the notebook shows, so a card is limited in size.
 PICTURE_BYTES = 500_000
 LINES = 12  # of a solution that is shown as text
+
+
+class Svg(str):
+    """The text of an SVG file, which a notebook shows as a picture."""
+
+    __slots__ = ()
+
+    def _repr_svg_(self) -> str:
+        return str(self)
 
 
 def card(
@@ -29,17 +38,22 @@ def card(
     tables = "".join(f'<table style="margin:0 0 8px">{rows}</table>' for rows in (named, listed) if rows)
     figures = ""
     room = PICTURE_BYTES
-    for caption, board in boards:
+    for words, board in boards:
         if room <= 0:
+            figures += "<p>The rest are left out, to keep the notebook small.</p>"
             break
         shown = _board(board)
         room -= len(shown)
         figures += (
             '<figure style="display:inline-block;vertical-align:top;margin:0 16px 8px 0">'
-            f"{shown}<figcaption>{escape(caption)}</figcaption></figure>"
+            f"{shown}<figcaption>{escape(words)}</figcaption></figure>"
         )
     # The classes keep a name with dollar signs from being set as TeX.
     return f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(heading)}</b></p>{tables}{figures}</div>'
+
+
+def caption(solution: SolutionData) -> str:
+    return f"{solution._puzzle.title(solution.labels)}, solution {solution.solution_index:,}"
 
 
 def _cell(tag: str, value: object) -> str:

@@ -5,8 +5,9 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsIndex, overload
 
+from everyfit.errors import plural
 from everyfit.kinds.registry import board_renderer_for, renderer_for
 from everyfit.model.solution import SolutionData
 from everyfit.outputs.saving import check_ending, save
@@ -134,6 +135,26 @@ class Solution(SolutionData):
         return renderer_for(self._puzzle).in_colour(self) if self._coloured else self.grid()
 
     __repr__ = __str__
+
+
+class SolutionList(list[Solution]):
+    """A list of solutions, which a notebook shows as pictures."""
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Solution: ...
+    @overload
+    def __getitem__(self, index: slice) -> "SolutionList": ...
+    def __getitem__(self, index: SupportsIndex | slice) -> "Solution | SolutionList":
+        if isinstance(index, slice):
+            return SolutionList(super().__getitem__(index))
+        return super().__getitem__(index)
+
+    def _repr_html_(self) -> str | None:
+        from everyfit.outputs.notebook import caption, card  # late, as a count draws nothing
+
+        if not all(isinstance(each, Solution) for each in self):  # the user has put other things in
+            return None
+        return card(plural(len(self), "solution"), boards=((caption(each), each) for each in self))
 
 
 def mention_empty(solutions: Iterable[SolutionData]) -> None:

@@ -12,6 +12,7 @@ import msgspec
 from everyfit.errors import plural
 from everyfit.model.solution import SolutionData
 from everyfit.model.tables import values
+from everyfit.outputs.notebook import caption
 from everyfit.store.reading import RunReader
 from everyfit.store.records import sum_totals
 
@@ -99,7 +100,7 @@ def early_solutions(run: RunReader, number: int) -> list[tuple[str, SolutionData
         return []
     steps = sorted({step * len(rows) // number for step in range(number)})
     solutions = map(run.solution, rows.take(steps).to_pylist())
-    return [(f"{run.puzzle.title(each.labels)}, solution {each.solution_index:,}", each) for each in solutions]
+    return [(caption(each), each) for each in solutions]
 
 
 def side_by_side(a: RunReader, b: RunReader) -> dict[str, tuple[str, str]]:

@@ -82,9 +82,10 @@ class RunReader:
     def _damaged(self, name: str) -> EveryfitError:
         return EveryfitError(f"{self.path / name} is missing or damaged. {REPAIR_ADVICE}")
 
-    def frame(self, table: str, ids: Numbers | None = None) -> "pd.DataFrame":
-        batches = [batch for batch in self.batches(table, ids) if len(batch)]
-        return self.as_frame(pa.concat_tables(batches) if batches else tables.empty(table, self.job))
+    def frame(self, table: str, ids: Numbers | None = None, columns: list[str] | None = None) -> "pd.DataFrame":
+        batches = [batch for batch in self.batches(table, ids, columns) if len(batch)]
+        rows = pa.concat_tables(batches) if batches else tables.empty(table, self.job)
+        return self.as_frame(rows.select(columns) if columns else rows)
 
     def as_frame(self, rows: Any) -> "pd.DataFrame":
         """Convert rows to pandas. The columns of pieces that may be left out stay integers, and hold nulls."""

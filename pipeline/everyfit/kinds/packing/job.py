@@ -156,6 +156,26 @@ class PackingJob(BoardJob):
         limits.check(len(first_ids) * len(offsets), limits.TARGETS, "dates times their further labels")
         return [(date, first_id + offset) for date, first_id in first_ids.items() for offset in offsets.tolist()]
 
+    def target_dates(self, labels: Mapping[str, Any]) -> dict[int, datetime.date]:
+        if self._has_dates(labels):
+            return self._earliest(parse_dates(self.puzzle, labels["dates"], {}))
+        earliest = self._earliest(self.options.dates)
+        if earliest and "date" in labels:
+            with suppress(InputError):  # it has no year
+                earliest |= self._earliest(parse_dates(self.puzzle, labels["date"], {}))
+        return earliest
+
+    def _has_dates(self, labels: Mapping[str, Any]) -> bool:
+        """Tell whether `dates` is among the labels, and is not the name of a group."""
+        return labels.get("dates") is not None and "dates" not in map(fold, self.puzzle.choices)
+
+    def _earliest(self, dates: Dates) -> dict[int, datetime.date]:
+        if not dates:
+            return {}
+        first_ids, offsets = self.puzzle.dated_ids(self.options.where, dates)
+        earliest = {first_id: date for date, first_id in reversed(first_ids.items())}
+        return {first_id + offset: date for first_id, date in earliest.items() for offset in offsets.tolist()}
+
     def target_ids(self) -> NDArray[np.int64]:
         return self.puzzle.target_ids(self.options.where, self.options.dates)
 
