@@ -3,16 +3,19 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, overload
 
+from everyfit.api.explain import explain_pool
 from everyfit.api.options import Keywords, documents_options
 from everyfit.api.run import store_run
 from everyfit.errors import InputError, option
 from everyfit.loading.library import PathLike, Source
 from everyfit.outputs.saving import check_ending, save_puzzle
+from everyfit.runner.plans import RunPlan
 from everyfit.runtime.progress import watched
 from everyfit.validation.arguments import checked
 
 if TYPE_CHECKING:
     from everyfit.api.stored_run import Run
+    from everyfit.queries.failures import Failures
 
 
 @overload
@@ -55,7 +58,10 @@ def design(
     """Rank the sets of pieces that can be drawn from a pool, to design a puzzle.
 
     Every set that has the right area is counted on every target. The sets that solve the most targets rank first,
-    and among those the sets with the fewest solutions. The same call finishes an interrupted search.
+    and among those the sets with the fewest solutions. With `distinct`, those are distinct solutions. The same call
+    finishes an interrupted search.
+
+    Before the search, a warning names the targets that no set can solve, with the proof.
 
     Parameters
     ----------
@@ -77,7 +83,7 @@ def design(
     Returns
     -------
     Run or str
-        The run, with its `designs`, `ranking` and `pick`. With `pick`, the text of a puzzle file.
+        The run, with its `designs`, `ranking`, `unsolved` and `pick`. With `pick`, the text of a puzzle file.
 
     Raises
     ------
@@ -99,7 +105,19 @@ def design(
         if pick is None:
             raise InputError(f"{option('pick_out')} goes with {option('pick', 'SET')}.")
         check_ending(Path(pick_out), ".toml")  # now, and not after a long search
-    run = store_run("design", puzzle, {**options, "out": out}, overwrite, progress)
+    examined: list[Failures] = []
+
+    def name_impossible_targets(plan: RunPlan) -> None:
+        from everyfit.queries.failures import Failures
+
+        examined.append(Failures(plan.solver.job, plan.solver.budget.memory))
+        explain_pool(examined[0], progress)
+
+    run = store_run("design", puzzle, {**options, "out": out}, overwrite, progress, name_impossible_targets)
+    if examined:
+        run._failures = examined[0]
+    elif pick is None and run.designs["solvable_targets"].max() < run._stored.record.examined:  # it was complete
+        explain_pool(run._failures, progress)
     if pick is not None:
         text = run.pick(pick)
         save_puzzle(text, pick_out, ".toml", puzzle)

@@ -5,7 +5,7 @@ import textwrap
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from everyfit.kinds.board.compile import CompiledBoard
 from everyfit.kinds.registry import board_renderer_for
@@ -15,6 +15,9 @@ from everyfit.outputs.saving import check_ending, save
 from everyfit.problems.proofs.prove import prove
 from everyfit.queries.solver import Solver
 from everyfit.runtime.budget import StoppedError
+
+if TYPE_CHECKING:
+    from everyfit.queries.failures import Failures
 
 log = logging.getLogger("everyfit")
 LINE_WIDTH = 100
@@ -72,3 +75,17 @@ def _explain(solver: Solver, coloured: bool, svg: PathLike | None) -> None:
     if svg is not None:
         check_ending(Path(svg), ".svg")
         save(colouring_picture(colouring, board_renderer_for(puzzle), f"No solution. {words}"), Path(svg).expanduser())
+
+
+def explain_pool(failures: "Failures", coloured: bool) -> None:
+    """Warn of the targets that no set of a pool can solve, with the proofs."""
+    if not log.isEnabledFor(logging.WARNING) or not failures.obstacles:
+        return
+    from everyfit.outputs.failure_text import explanations, impossible_headline
+    from everyfit.rendering.proof_board import colouring_text
+
+    paragraphs = [impossible_headline(failures)]
+    for heading, colouring, words in explanations(failures):
+        board = colouring_text(colouring, coloured) if colouring else ""
+        paragraphs.append(f"{textwrap.fill(heading, LINE_WIDTH)}\n{board}{textwrap.fill(words, LINE_WIDTH)}")
+    log.warning("%s\n", "\n\n".join(paragraphs))

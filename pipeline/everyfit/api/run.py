@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -12,6 +13,7 @@ from everyfit.loading.jobs import load_job
 from everyfit.loading.library import PathLike, Source
 from everyfit.queries.solver import Solver
 from everyfit.runner.driver import complete_run
+from everyfit.runner.plans import RunPlan
 from everyfit.runner.settings import parse_settings
 from everyfit.runtime.progress import watched
 from everyfit.validation.arguments import checked
@@ -70,8 +72,15 @@ def run(
     return store_run("run", puzzle, {**options, "out": out}, overwrite, progress)
 
 
-def store_run(command: str, puzzle: Source, options: dict[str, Any], overwrite: bool, coloured: bool) -> "Run":
-    """Do the work of the command `run` or `design`, and open the result."""
+def store_run(
+    command: str,
+    puzzle: Source,
+    options: dict[str, Any],
+    overwrite: bool,
+    coloured: bool,
+    on_plan: Callable[[RunPlan], None] | None = None,
+) -> "Run":
+    """Do the work of the command `run` or `design`, and open the result. See `complete_run` for `on_plan`."""
     refuse_timeout(options)
     job, settings = load_job(puzzle, options)
     out = out_folder(settings.get("out"))
@@ -87,7 +96,7 @@ def store_run(command: str, puzzle: Source, options: dict[str, Any], overwrite: 
         job = job.but(count_only=False)  # a design search stores no solutions in any case
     elif not job.options.count_only:
         _warn_of_alike_columns(job.puzzle.solution_columns)
-    complete_run(command, job, out, parsed, overwrite)
+    complete_run(command, job, out, parsed, overwrite, on_plan)
     from everyfit.api.stored_run import Run
 
     stored = Run(out)

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from everyfit.api.rows import as_frame
 from everyfit.errors import EveryfitError, IncompleteRunWarning, InputError
-from everyfit.kinds.board.pools import parse_set, set_document, set_text
+from everyfit.kinds.board.pools import PieceSet, parse_set, set_document, set_text
 from everyfit.kinds.registry import parse_puzzle
 from everyfit.loading.library import PathLike
+from everyfit.model import tables
 from everyfit.model.board import on_board
 from everyfit.outputs import summary
 from everyfit.outputs.grid_arrays import grid_array
@@ -28,6 +29,8 @@ from everyfit.validation.arguments import checked
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from everyfit.queries.failures import Failures
 
 
 class Run:
@@ -188,6 +191,8 @@ class Run:
     def pick(self, chosen: int | str) -> str:
         """Return the text of a puzzle file for one set of pieces of a run that `design` wrote.
 
+        The file keeps all else from the pool's file, with its name and description.
+
         Parameters
         ----------
         chosen : int or str
@@ -205,6 +210,57 @@ class Run:
         >>> run.pick(2) == run.pick("L M")
         True
         """
+        pieces = self._piece_set(chosen)
+        return set_text(on_board(self._stored.puzzle), pieces)
+
+    @checked
+    def unsolved(self, chosen: int | str | None = None) -> "pd.DataFrame":
+        """List the targets that a set of pieces does not solve, for a run that `design` wrote.
+
+        The run stores only how many there are, so this may count the set's solutions again.
+
+        Parameters
+        ----------
+        chosen : int or str, optional
+            The set's rank, or the names of its pieces. By default, list the targets that `design` proves no set solves.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each such target, with `target_id` and the labels, and `date` if the run was made with `dates`.
+
+        Raises
+        ------
+        InputError
+            If there is no such set.
+
+        Examples
+        --------
+        >>> pool = {"kind": "packing", "board": "a b c d", "targets": {"hole": "a b c d"}}
+        >>> run = everyfit.design(pool | {"pieces": {"I": "###", "D": "##", "M": "#"}}, "pool")
+        >>> run.unsolved("I")["hole"].tolist()
+        ['b', 'c']
+        >>> len(run.unsolved())
+        0
+        """
+        self._stored.require("designs")
+        failures = self._failures
+        rows = failures.impossible if chosen is None else failures.of_set(self._piece_set(chosen))
+        ids, codes = failures.targets
+        frame: pd.DataFrame = tables.table(
+            {"target_id": ids[rows], **failures.pool.label_columns(codes[rows])}
+        ).to_pandas()
+        dates = self._stored.job.target_dates({})
+        return frame.assign(date=tables.dates_of(ids[rows], dates)) if dates else frame
+
+    @cached_property
+    def _failures(self) -> "Failures":
+        from everyfit.queries.failures import Failures  # late, as reading a run needs no kernel
+
+        return Failures(self._stored.job)
+
+    def _piece_set(self, chosen: int | str) -> PieceSet:
+        """Find the set that has this rank or these names."""
         ranking = self.ranking
         pool = on_board(self._stored.puzzle)
         if not isinstance(chosen, str) or chosen.strip().isdecimal():
@@ -213,7 +269,7 @@ class Run:
             chosen = str(ranking["pieces"][int(chosen)])
         pieces = parse_set(pool, chosen)
         parse_puzzle(set_document(pool, pieces)).check_size()
-        return set_text(pool, pieces)
+        return pieces
 
     @checked
     def solutions(self, /, *, columns: str | Iterable[str] | None = None, **labels: Any) -> "pd.DataFrame":

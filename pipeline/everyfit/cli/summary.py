@@ -14,6 +14,7 @@ from everyfit.outputs.summary import (
     run_outcome,
     side_by_side,
 )
+from everyfit.runtime.progress import watched
 from everyfit.store.reading import RunReader
 from everyfit.store.records import sum_totals
 
@@ -30,10 +31,32 @@ def run_summary(run: RunReader) -> str:
 
 
 def design_summary(run: Run, top: int) -> str:
-    """Return the headline, a table of the `top` sets of pieces, and the closing facts."""
+    """Return the headline, a table of the `top` sets of pieces, the targets that they fail, and the closing facts."""
     header = "{:>6} {:>9} {:>14} {:>10} {:>10}  {}".format(*RANKING)
     rows = ["{:>6,} {:>9,} {:>14,} {:>10,} {:>10,}  {}".format(*row) for row in best_sets(run.ranking, top)]
-    return "\n".join([design_headline(run._stored), header, *rows, *_lines(closing(run._stored))])
+    facts = _failure_facts(run, top, progress=True) | closing(run._stored)
+    return "\n".join([design_headline(run._stored), header, *rows, *_lines(facts)])
+
+
+@watched("Finding the targets that fail")
+def _failure_facts(run: Run, top: int, *, progress: bool) -> dict[str, str]:
+    """Name the targets that no set solves, and the others that the best sets fail. A lone target needs no name."""
+    from everyfit.outputs.failure_text import NAMES_FOR_A_SET, SETS, name_targets, set_failures
+
+    size = run._stored.record.examined
+    solvable = run.ranking["solvable_targets"]
+    if size == 1 or (solvable.head(max(1, min(top, SETS))) == size).all():
+        return {}
+    failures = run._failures
+    facts = {}
+    if solvable.max() < size and len(rows := failures.impossible):
+        rest = size - len(rows)
+        facts["Impossible"] = name_targets(failures.pool, failures.targets.codes, rows, NAMES_FOR_A_SET)
+        if rest:
+            facts["The rest"] = f"{plural(int((solvable == rest).sum()), 'set')} can solve all of the other {rest:,}"
+    best = list(zip(run.ranking["pieces"].head(top), solvable.head(top), strict=True))
+    also = "also " if facts else ""
+    return facts | {f"Rank {rank}": f"{also}fails {names}" for rank, names in set_failures(failures, best).items()}
 
 
 def batch_summary(outcomes: Sequence["Outcome"]) -> str:

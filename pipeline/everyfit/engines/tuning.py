@@ -145,6 +145,12 @@ FRONTIER_FIRST_ROWS = 1 << 13  # that one shard may have, before its tables grow
 FRONTIER_BATCH_MOVES = 4000  # that a block of states may have, unless one state has more
 FRONTIER_SLICE_MOVES = 2_000_000  # between two returns from the kernel, which is when a pass can be cancelled
 
+# Finding the targets that no set of a pool can solve
+IMPOSSIBLE_STEP_WORK = 60_000_000  # of each of the three steps: two seconds
+IMPOSSIBLE_TRIAL_WORK = 20_000  # of one target's search in the first step
+IMPOSSIBLE_SEARCH_WORK = 2_000_000  # of one target's search in the last step
+PROOF_WORK = 500_000  # what looking for a proof costs
+
 # Finding the best score
 BEST_FIRST_WORK = 400_000  # of branch and bound, in its first turn
 BEST_RESTART_WORK = 10_000  # what it costs to begin again after a better solution

@@ -23,7 +23,11 @@ COMMON = (
         commands="run count",
         python_help="Take at most this many solutions of each target.",
     ),
-    Flag("distinct", "Count solutions once that are turned or mirrored copies of each other.", commands=SOLVING),
+    Flag(
+        "distinct",
+        "Count solutions once that are turned or mirrored copies of each other.",
+        commands=f"{SOLVING} design",
+    ),
     Flag("best", "Keep only the solutions of each target that have its greatest score.", commands=SOLVING),
     Flag("count_only", "Store each target's count, and no solutions.", commands="run"),
     Flag(

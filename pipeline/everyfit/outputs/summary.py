@@ -75,7 +75,9 @@ def design_headline(run: RunReader) -> str:
     for rows in run.batches("designs", columns=["solvable_targets"]):
         sets += len(rows)
         complete += int((rows["solvable_targets"].to_numpy() == run.record.examined).sum())
-    return f"{plural(sets, 'set')} of pieces; {complete:,} can solve all of the {plural(run.record.examined, 'target')}"
+    ranked = ", ranked by distinct solutions" if run.job.options.distinct else ""
+    targets = plural(run.record.examined, "target")
+    return f"{plural(sets, 'set')} of pieces{ranked}; {complete:,} can solve all of the {targets}"
 
 
 def best_sets(ranking: "pd.DataFrame", top: int) -> list[tuple[Any, ...]]:

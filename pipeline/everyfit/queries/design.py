@@ -3,6 +3,9 @@
 The sweep's graph depends only on the shapes and the board, and knows for each state which choices of pieces finish
 that state. So one graph, built for a few more pieces than a set has, serves every set among those pieces. Such a
 *batch* of sets shares one diagram too, since sets that have the same pieces left have the same endings.
+
+For `--distinct`, the symmetries depend on the set: a mirror counts only if the set is its own mirror image. So the
+sweep counts all solutions, and each set's own puzzle then applies Burnside's lemma to the targets that are symmetric.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,7 +15,7 @@ from typing import cast
 
 import numpy as np
 
-from everyfit.engines.choose import check_engine
+from everyfit.engines.choose import check_engine, searches
 from everyfit.engines.encoding import BitboardEncoding, why_no_bitboards
 from everyfit.engines.engine import Request
 from everyfit.engines.scan_order import scan_orders
@@ -22,6 +25,7 @@ from everyfit.engines.sweep.graph import SweepGraph
 from everyfit.errors import InputError, option
 from everyfit.kinds.board.compile import CompiledBoard
 from everyfit.kinds.board.pools import PieceSet, piece_sets, set_document, set_name
+from everyfit.kinds.board.symmetries import cell_images
 from everyfit.kinds.compiled import compile_job
 from everyfit.kinds.registry import kinds_with, parse_puzzle
 from everyfit.model.board import on_board
@@ -31,7 +35,7 @@ from everyfit.queries.solver import Solver
 from everyfit.queries.space import SolutionSpace
 from everyfit.runtime.budget import Budget, NodeCounter
 from everyfit.runtime.once import once
-from everyfit_kernels.jit import Flags
+from everyfit_kernels.jit import Flags, Words
 
 BATCH_BITS = 13  # of a choice of pieces; each further bit doubles the memory of a state of the graph
 BATCH_SETS = 80  # more would share little more, and take more memory
@@ -51,10 +55,8 @@ class Designer:
                 f"`design` needs a {' or '.join(kinds)} puzzle, and {job.puzzle.name} is {job.puzzle.kind}."
             )
         self.pool = on_board(job.puzzle)
-        if job.options.limit or job.options.distinct:
-            raise InputError(
-                f"`design` counts every solution, so it takes neither {option('limit')} nor {option('distinct')}."
-            )
+        if job.options.limit:
+            raise InputError(f"`design` counts every solution, so it takes no {option('limit')}.")
         job.refuse_best("design")
         if job.options.placed:
             raise InputError(f"`design` chooses the pieces, so none can be {option('placed')}.")
@@ -65,7 +67,6 @@ class Designer:
             )
         self.job = job
         self.budget = Budget(memory)
-        self.sets = piece_sets(self.pool)
         self.compiled = cast(CompiledBoard, compile_job(job))
         self.problem = self.compiled.problem
         self.targets = cast(LabelTargets, self.compiled.targets(self.problem, self.budget))
@@ -74,6 +75,23 @@ class Designer:
         if job.options.engine == "sat":
             check_engine(self.request)  # refuses, before the run's folder is touched
         self.engine_name = "sweep" if self.sweeps else job.options.listing_engine
+
+    @once
+    def sets(self) -> list[PieceSet]:
+        return piece_sets(self.pool)
+
+    @once
+    def all_targets(self) -> TargetBatch:
+        return self.targets.batch(0, self.targets.size, NodeCounter())
+
+    @once
+    def _symmetric_targets(self) -> list[int]:
+        """The positions of the targets that some turn or reflection keeps. Only their distinct counts can differ."""
+        values = self.targets.cell_values(self.all_targets.codes)
+        is_symmetric = np.zeros(len(values), np.bool_)
+        for image in cell_images(self.compiled):
+            is_symmetric |= (values[:, image] == values).all(axis=1)
+        return np.flatnonzero(is_symmetric).tolist()
 
     @once
     def encoding(self) -> BitboardEncoding:
@@ -107,32 +125,55 @@ class Designer:
         yield start, len(self.sets)
 
     def count_sets(self, sets: Sequence[PieceSet], node_counter: NodeCounter) -> list[list[int]]:
-        """Return for each set its number of solvable targets, and its total, fewest and most solutions.
+        """Return for each set its number of solvable targets, and its total, fewest and most solutions."""
+        return list(map(self._figures, sets, self.counts(sets, node_counter)))
+
+    def counts(self, sets: Sequence[PieceSet], node_counter: NodeCounter) -> Iterator[list[int]]:
+        """Yield for each set the count of each target.
 
         A batch that does not fit in memory is halved, down to single sets, which any engine may count.
         """
-        batch = self.targets.batch(0, self.targets.size, node_counter)
+        swept = None
         if self.sweeps:
             with suppress(MemoryError):
-                return self._swept_sets(sets, batch, node_counter)
-        if len(sets) > 1:
+                swept = self._swept_sets(sets, node_counter)
+        if swept:
+            for chosen, counts in zip(sets, swept, strict=True):
+                yield self._as_asked(chosen, counts.tolist(), node_counter)
+        elif len(sets) > 1:
             half = len(sets) // 2
-            return self.count_sets(sets[:half], node_counter) + self.count_sets(sets[half:], node_counter)
-        return [self._figures(sets[0], self._alone(sets[0], node_counter))]
+            yield from self.counts(sets[:half], node_counter)
+            yield from self.counts(sets[half:], node_counter)
+        else:
+            yield self._alone(sets[0], node_counter)
+
+    def _solver(self, chosen: PieceSet, node_counter: NodeCounter) -> Solver:
+        """Make the solver of one set, as a puzzle of its own."""
+        solver = Solver(replace(self.job, puzzle=parse_puzzle(set_document(self.pool, chosen))), self.budget.memory)
+        solver.budget.cancelled = node_counter.cancelled
+        return solver
+
+    def _as_asked(self, chosen: PieceSet, counts: list[int], node_counter: NodeCounter) -> list[int]:
+        """Turn a set's counts of all solutions into those of distinct solutions, if the job asks for these."""
+        symmetric = [at for at in self._symmetric_targets if counts[at]] if self.job.options.distinct else []
+        if symmetric:
+            search = searches(self._solver(chosen, node_counter).request)[0]
+            for at in symmetric:
+                counts[at] = search.count_target(self.all_targets.part(at, at + 1), node_counter, solutions=counts[at])
+        return counts
 
     def _alone(self, chosen: PieceSet, node_counter: NodeCounter) -> list[int]:
-        """Count one set's solutions for each target, as a puzzle of its own."""
+        """Count one set's solutions for each target, with any engine."""
         fits_nowhere = np.bincount(self.compiled.piece, minlength=len(chosen)) == 0
         if np.array(chosen)[fits_nowhere].any():
             return [0] * self.targets.size
-        solver = Solver(replace(self.job, puzzle=parse_puzzle(set_document(self.pool, chosen))), self.budget.memory)
-        solver.budget.cancelled = node_counter.cancelled
-        space = SolutionSpace(solver)
+        space = SolutionSpace(self._solver(chosen, node_counter))
         counts = space.by_target[1]
         node_counter.spend(space.nodes)
         return counts
 
-    def _swept_sets(self, sets: Sequence[PieceSet], batch: TargetBatch, node_counter: NodeCounter) -> list[list[int]]:
+    def _swept_sets(self, sets: Sequence[PieceSet], node_counter: NodeCounter) -> list[Words]:
+        batch = self.all_targets
         copies = self._copies(sets)
         allowed = self.usable & (np.array(copies) > 0)[self.compiled.shape]
         moves = self.encoding.moves_for(allowed, self.targets.open_cells(batch.codes))
@@ -146,7 +187,7 @@ class Designer:
         counts = SolutionDiagram(self.encoding, self.targets, diagram, 0, memory).counts(len(solving))[:, batch.ids]
         by_copies = dict(zip(solving, counts, strict=True))
         none = np.zeros(len(batch.ids), np.int64)
-        return [self._figures(chosen, by_copies.get(key, none).tolist()) for chosen, key in zip(sets, own, strict=True)]
+        return [by_copies.get(key, none) for key in own]
 
     def _figures(self, chosen: PieceSet, counts: list[int]) -> list[int]:
         if sum(counts) >= 2**63:

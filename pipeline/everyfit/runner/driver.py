@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -31,8 +32,18 @@ log = logging.getLogger("everyfit")
 TIMINGS_AT_ONCE = 1 << 16
 
 
-def complete_run(command: str, job: Job, out: Path, settings: Settings, overwrite: bool) -> None:
-    """Start, resume or repair the job's run in `out`. Raise if another job is there, unless `overwrite` is set."""
+def complete_run(
+    command: str,
+    job: Job,
+    out: Path,
+    settings: Settings,
+    overwrite: bool,
+    on_plan: Callable[[RunPlan], None] | None = None,
+) -> None:
+    """Start, resume or repair the job's run in `out`. Raise if another job is there, unless `overwrite` is set.
+
+    `on_plan` is called before the first task, if there is work to do.
+    """
     began = time.perf_counter()
     with explaining_failures(out):
         found = find_run(out)
@@ -54,6 +65,8 @@ def complete_run(command: str, job: Job, out: Path, settings: Settings, overwrit
             raise InputError(
                 f"{found.reason} Replace the run with {option('overwrite', True)}, or choose another folder."
             )
+        if on_plan:
+            on_plan(plan)
 
         with open_pool(plan.solver, settings) as pool, locked(out):
             if find_run(out) != found:

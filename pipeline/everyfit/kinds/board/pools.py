@@ -80,8 +80,8 @@ def set_document(pool: BoardPuzzle, chosen: PieceSet) -> Document:
         elif number:
             keys = given if isinstance(given, dict) else {"shape": given}
             pieces[name] = {key: value for key, value in keys.items() if fold(key) != "count"} | {"count": number}
-    rest = {key: value for key, value in pool.document.items() if key != "name"}
-    return rest | {"description": f"The pieces {set_name(pool, chosen)} of {pool.name}.", "pieces": pieces}
+    description = pool.description or f"The pieces {set_name(pool, chosen)} of {pool.name}."
+    return pool.document | {"description": description, "pieces": pieces}
 
 
 def set_text(pool: BoardPuzzle, chosen: PieceSet) -> str:

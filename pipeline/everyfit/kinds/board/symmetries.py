@@ -10,7 +10,7 @@ import numpy as np
 
 from everyfit.grids.geometry import Motion, Transform
 from everyfit.problems.problem import Symmetries
-from everyfit_kernels.jit import Ints
+from everyfit_kernels.jit import Ints, Words
 
 if TYPE_CHECKING:
     from everyfit.kinds.board.compile import CompiledBoard
@@ -48,19 +48,37 @@ def _key(transform: Transform) -> bytes:
     return (np.round(transform, 3) + 0.0).tobytes()  # adding 0.0 turns -0.0 into 0.0
 
 
-def _permutations(compiled: "CompiledBoard", motion: Motion) -> tuple[Ints, Ints] | None:
-    """Return the image of each cell and of each placement, or None if the motion is no symmetry."""
-    problem = compiled.problem
-    board = compiled.puzzle.board
-    strides = compiled.strides
+def cell_images(compiled: "CompiledBoard") -> list[Ints]:
+    """Return the image of each cell under each motion that keeps the board, but the identity. Pieces play no part."""
+    moved = (_moved_points(compiled, motion) for motion in compiled.puzzle.motions[1:])
+    cells = compiled.puzzle.board.cells
+    return [
+        np.searchsorted(cells, points @ compiled.strides).astype(np.int32) for points in moved if points is not None
+    ]
 
+
+def _moved_points(compiled: "CompiledBoard", motion: Motion) -> Words | None:
+    """Return the point that each cell moves to, or None if the motion does not map the board onto itself."""
+    board = compiled.puzzle.board
     points = np.array(list(board.words))
     moved = motion(points)
     shift = points.min(axis=0) - moved.min(axis=0)
     if shift.sum() % board.grid.period:
         return None
     moved += shift
-    if (moved >= board.box).any() or not np.array_equal(np.sort(moved @ strides), board.cells):
+    if (moved >= board.box).any() or not np.array_equal(np.sort(moved @ compiled.strides), board.cells):
+        return None
+    return moved
+
+
+def _permutations(compiled: "CompiledBoard", motion: Motion) -> tuple[Ints, Ints] | None:
+    """Return the image of each cell and of each placement, or None if the motion is no symmetry."""
+    problem = compiled.problem
+    board = compiled.puzzle.board
+    strides = compiled.strides
+
+    moved = _moved_points(compiled, motion)
+    if moved is None:
         return None
     cells = np.searchsorted(board.cells, moved @ strides).astype(np.int32)
     keeps_optional_cells = (problem.lower[cells] == problem.lower[: problem.cells]).all()

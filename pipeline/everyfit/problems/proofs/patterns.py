@@ -24,7 +24,7 @@ MOST_ISLANDS = 8
 def patterns(problem: Problem) -> Iterator[Flags]:
     """Yield, for each pattern, which cells are dark. Some patterns come more than once."""
     yield np.ones(problem.cells, np.bool_)
-    yield from _islands(problem)
+    yield from islands(problem)
     points = problem.layout.points
     if points is None:
         return
@@ -46,7 +46,7 @@ def patterns(problem: Problem) -> Iterator[Flags]:
                         yield (points + shift) // period @ direction % 2 == 0  # blocks and wide stripes
 
 
-def _islands(problem: Problem) -> list[Flags]:
+def islands(problem: Problem) -> list[Flags]:
     """Return the smallest connected components of the free cells, if there are several."""
     free = problem.upper[: problem.cells] > 0
     pairs: Ints = problem.layout.touching[free[problem.layout.touching].all(axis=1)]

@@ -5,7 +5,7 @@ first guess that the checker accepts is the proof. The effort is bounded in step
 finds the same proof.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 import numpy as np
@@ -23,21 +23,35 @@ MOST_ENTRIES = 60_000_000  # of the matrix, that may be read in checking pattern
 
 def prove(target: Problem) -> Proof | None:
     """Return a proof that the target has no solution, or None if none is found."""
+    return _first_proof(target, _guesses)
+
+
+def prove_by_one_cell(target: Problem) -> Proof | None:
+    """Try only the first guess, which costs far less than the rest."""
+    return _first_proof(target, lambda _, checker: [_uncoverable_cell(checker)])
+
+
+def _first_proof(target: Problem, guesses: Callable[[Problem, ProofChecker], Iterable[Words]]) -> Proof | None:
     if target.joints or target.groups or not target.cells:
         return None
     if len(target.matrix) * int(target.matrix.sizes.max(initial=0)) > MOST_ENTRIES:  # as rows of one length
         return None
     problem = target.remaining().tightened()
     checker = ProofChecker(problem)
-    return next(filter(None, map(checker.check, _guesses(problem, checker))), None)
+    return next(filter(None, map(checker.check, guesses(problem, checker))), None)
+
+
+def _uncoverable_cell(checker: ProofChecker) -> Words:
+    """The first such cell weighs 1. If there is none, all weights are 0, which shows up a piece that fits nowhere."""
+    covered = np.zeros(len(checker.needed) + 1, np.bool_)
+    covered[checker.covers] = True
+    uncoverable = checker.needed & ~covered[:-1]
+    weights: Words = (uncoverable & (uncoverable.cumsum() == 1)).astype(np.int64)
+    return weights
 
 
 def _guesses(problem: Problem, checker: ProofChecker) -> Iterator[Words]:
-    covered = np.zeros(problem.cells + 1, np.bool_)
-    covered[checker.covers] = True
-    uncoverable = checker.needed & ~covered[:-1]
-    # The first such cell weighs 1. If there is none, all weights are 0, which shows up a piece that fits nowhere.
-    yield (uncoverable & (uncoverable.cumsum() == 1)).astype(np.int64)
+    yield _uncoverable_cell(checker)
     sample = ProofChecker(problem, SAMPLE_SIZE)
     promising = filter(sample.check, _pattern_weights(problem))
     yield from islice(promising, MOST_ENTRIES // (checker.covers.size + 1))
