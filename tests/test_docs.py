@@ -165,6 +165,12 @@ def test_recipes(workplace, capsys):
     board = names["challenges"]["board"].iloc[0]
     assert everyfit.count("bears", board) == 1 and str(everyfit.solve("bears", board)) in out
     assert re.search(r"\nWed .* 661\.0\n", out)  # the middle one of 6, 7 and 8 April
+    solutions = [names["run"].solution(row) for row in names["rows"].itertuples()]
+    (pair, share), *_ = names["touching"].items()
+    board = solutions[0]._puzzle.board
+    points = [[set(map(board.point, each.pieces[piece].cells)) for piece in pair] for each in solutions]
+    assert share == np.mean([any(b & set(board.grid.adjacent(point)) for point in a) for a, b in points])
+    assert names["pieces_moved"].tolist() == [len(set(solutions[0].options) - set(each.options)) for each in solutions]
 
 
 def test_the_design_search_finds_what_the_page_says(workplace, cli):

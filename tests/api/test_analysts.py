@@ -19,7 +19,10 @@ BOARDS = {
     "terrain": ("bears", {"board": "LLWL/OWLO/WLWW/WWWL"}),
     "tiles": ("butterflies", {}),
     "hexagons": ("hex-calendar", {"dates": "2023-01-01"}),
-    "triangles": ("hexiamonds-6x6", {}),
+    "triangles": (
+        {"kind": "packing", "grid": "triangle", "board": "^v^v/v^v^", "pieces": {"A": {"shape": "^v", "count": 4}}},
+        {},
+    ),
     "balls": ({"kind": "packing", "grid": "balls", "board": "tetrahedron 2", "pieces": {"A": "##", "B": "##"}}, {}),
     "spare": ({"kind": "packing", "board": "2x3", "pieces": "dominoes", "count": "any", "optional": True}, {}),
 }
@@ -56,7 +59,8 @@ def test_columns_of_the_first_format():
 
 
 @pytest.mark.parametrize(
-    ("columns", "message"), [(["piece_LL"], "Did you mean"), ([], "no column"), (["date"], "only with `dates`")]
+    ("columns", "message"),
+    [(["piece_LL"], "Choose from: target_id"), ([], "no column"), (["date"], "only with `dates`")],
 )
 def test_a_wrong_column_is_refused_at_once(calendar_run, columns, message):
     for read in calendar_run.solutions, calendar_run.batches:

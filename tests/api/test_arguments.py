@@ -53,6 +53,7 @@ def good_calls(folder):
         everyfit.verify: [FORMAT_1],
         everyfit.Run: [FORMAT_1],
         run.batches: [],
+        run.grids: [None],
         run.pick: [1],
         run.solution: [None],
         run.solutions: [],

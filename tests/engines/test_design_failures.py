@@ -25,12 +25,12 @@ CORNER = {
     "description": "Leave two cells open.",
     "board": "# a # b/c # # #/d # # #",
     "targets": {"top": "a b", "side": "c d"},
-    "pieces": {"D": {"shape": "##", "count": 2}, "I": {"shape": "###", "count": 2}, "V": "##/#.", "O": "##/##"},
+    "pieces": {"V": "##/#.", "O": "##/##", "D": {"shape": "##", "count": 2}, "I": {"shape": "###", "count": 2}},
 }
 
 
 def failures_of(puzzle, **options):
-    return Failures(load_job(puzzle, options)[0])
+    return Failures(load_job(puzzle, options)[0], 1 << 28)
 
 
 def random_pool(chance):
@@ -86,7 +86,7 @@ def test_the_walled_corners_are_named_before_any_set_is_counted(cli, tmp_path, m
 
     monkeypatch.setattr("everyfit.queries.design.Designer.count_sets", stop)
     said = cli("design", CASES / "walled-corner.toml", "--out", tmp_path, "--jobs", 1).err
-    assert "No set of these pieces can solve 24 of the 2,604 dates." in said
+    assert "No set of these pieces can solve the following 24 of the 2,604 dates." in said
     assert "12 dates: every date with Tag 26 and Wochentag Mi." in said
     assert "12 dates: every date with Tag 31 and Wochentag Sa." in said
     assert said.count("No piece can cover the dark cell.") == 2
@@ -133,9 +133,9 @@ def test_distinct_counts_and_unsolved_targets_are_those_of_the_slow_solver(engin
     assert any(merged)
 
 
-def test_the_summary_and_the_report_name_what_the_best_sets_fail(cli, tmp_path, write, caplog):
+def test_the_summary_names_what_the_best_sets_fail(cli, tmp_path, write, caplog):
     run = everyfit.design(CORNER, tmp_path / "run")
-    assert "can solve 1 of the 4 targets" in caplog.text
+    assert "can solve the following 1 of the 4 targets" in caplog.text
     assert run.unsolved()[["top", "side"]].to_numpy().tolist() == [["a", "c"]]
     assert (4 - run.ranking["solvable_targets"]).tolist() == [len(run.unsolved(rank)) for rank in run.ranking.index]
 
@@ -145,10 +145,6 @@ def test_the_summary_and_the_report_name_what_the_best_sets_fail(cli, tmp_path, 
     for rank in run.ranking.index:
         assert (f"\nRank {rank:<7}also fails " in out) == (len(run.unsolved(rank)) > 1)
     assert "also fails" in out
-
-    page = everyfit.report(run.path, tmp_path / "run.html").read_text(encoding="utf-8")
-    section = page.partition('id="failures"')[2].partition("</section>")[0]
-    assert "1 target: top a, side c." in section and 'class="dark"' in section and "<dt>Set " in section
 
 
 def test_targets_are_named_by_the_labels_that_they_share():
@@ -163,9 +159,9 @@ def test_a_picked_set_keeps_the_name_and_the_description(tmp_path):
     picked = tomllib.loads(everyfit.design(CORNER, tmp_path / "named", pick=1))
     assert (picked["name"], picked["description"]) == (CORNER["name"], CORNER["description"])
     picked = tomllib.loads(everyfit.design(CORNER | {"description": ""}, tmp_path / "bare", pick="I I O"))
-    assert picked["description"] == "The pieces I I O of Corner <i>."
+    assert picked["description"] == "The pieces O I I of Corner <i>."
 
 
-def test_only_a_design_run_has_unsolved_targets(tmp_path):
+def test_only_a_design_run_has_unsolved_targets():
     with pytest.raises(everyfit.InputError, match="has no designs table"):
-        everyfit.run("butterflies", tmp_path).unsolved()
+        everyfit.open_run(CASES.parent / "format-1").unsolved()

@@ -120,7 +120,7 @@ def test_a_run_of_dates_has_those_rows_of_the_whole(calendar_run, tmp_path, engi
     run = everyfit.run("calendar", tmp_path / "run", dates=SPRING, engine=engine)
     expected = calendar_run.solutions(target_id=on(calendar_run.targets, days(SPRING))["target_id"])
     assert len(run.targets) == len(days(SPRING)) - 1 == 8
-    pd.testing.assert_frame_equal(run.solutions(), expected)
+    pd.testing.assert_frame_equal(run.solutions().drop(columns="date"), expected)
     pd.testing.assert_frame_equal(calendar_run.solutions(dates=SPRING), expected)
     assert everyfit.count("calendar", dates=SPRING, engine=engine) == len(expected)
     assert everyfit.verify(run.path) == []

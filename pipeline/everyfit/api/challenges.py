@@ -72,7 +72,8 @@ def challenges(
     -------
     pandas.DataFrame
         A row for each challenge, easiest first: the target's labels, the grid `placed`, `free_pieces`, and `effort`,
-        which is the number of moves that a search makes to find the solution and to rule out any other.
+        which is the number of moves that a search makes to find the solution and to rule out any other. With
+        `dates`, the last column is the earliest `date` that the target stands for.
 
     Raises
     ------

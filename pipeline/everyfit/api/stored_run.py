@@ -20,6 +20,7 @@ from everyfit.outputs import summary
 from everyfit.outputs.grid_arrays import grid_array
 from everyfit.outputs.notebook import card
 from everyfit.outputs.solution import Solution
+from everyfit.runner.settings import Settings
 from everyfit.runtime.budget import explaining_memory
 from everyfit.store.damage import record_faults
 from everyfit.store.reading import RunReader
@@ -257,7 +258,7 @@ class Run:
     def _failures(self) -> "Failures":
         from everyfit.queries.failures import Failures  # late, as reading a run needs no kernel
 
-        return Failures(self._stored.job)
+        return Failures(self._stored.job, Settings().memory_bytes)
 
     def _piece_set(self, chosen: int | str) -> PieceSet:
         """Find the set that has this rank or these names."""
@@ -324,6 +325,7 @@ class Run:
         >>> sum(len(batch) for batch in run.batches(day=8))
         3
         """
+        self._stored.require(table)
         return Selection(self._stored, table, labels, columns).frames()
 
     @checked

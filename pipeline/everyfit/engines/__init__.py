@@ -28,6 +28,7 @@ Begin with engine.py, which says what every engine is asked. Then read tree.py, 
     choose.py        the one place that picks an engine; names.py lists what a user may ask for
     race.py          finding one solution soon
     best.py          finding a target's best score, for `--best` and `--near`
+    impossible.py    finding the targets that no set from a pool can solve, for `design`
     fallback.py      handing to the search what the sweep has no memory for
     tuning.py        every number that steers these choices
 

@@ -67,7 +67,8 @@ class _Relaxation:
         self._unfillable: dict[bytes, bool] = {}  # by island
 
     def impossible(self, codes: Bytes) -> Iterator[tuple[int, Reason]]:
-        undecided = [row for row in self._while_cheap(range(len(codes))) if not self._is_soon_solved(codes[row])]
+        solved = {row for row in self._while_cheap(range(len(codes))) if self._is_soon_solved(codes[row])}
+        undecided = [row for row in range(len(codes)) if row not in solved]
         for test in self._walled_off, self._refuted:
             found = {row: reason for row in self._while_cheap(undecided) if (reason := test(codes[row]))}
             yield from found.items()

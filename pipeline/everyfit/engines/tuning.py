@@ -147,7 +147,7 @@ FRONTIER_SLICE_MOVES = 2_000_000  # between two returns from the kernel, which i
 
 # Finding the targets that no set of a pool can solve
 IMPOSSIBLE_STEP_WORK = 60_000_000  # of each of the three steps: two seconds
-IMPOSSIBLE_TRIAL_WORK = 20_000  # of one target's search in the first step
+IMPOSSIBLE_TRIAL_WORK = 5_000  # of one target's search in the first step
 IMPOSSIBLE_SEARCH_WORK = 2_000_000  # of one target's search in the last step
 PROOF_WORK = 500_000  # what looking for a proof costs
 

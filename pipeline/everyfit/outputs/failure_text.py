@@ -55,7 +55,7 @@ def impossible_headline(failures: "Failures") -> str:
     noun = failures.pool.target_noun
     if size == 1:
         return f"No set of these pieces can solve the {noun}."
-    return f"No set of these pieces can solve {len(failures.impossible):,} of the {plural(size, noun)}."
+    return f"No set of these pieces can solve the following {len(failures.impossible):,} of the {plural(size, noun)}."
 
 
 def explanations(failures: "Failures") -> list[Explanation]:

@@ -10,6 +10,6 @@ Begin with `solver`, which compiles a job and chooses its engine. Every other mo
     space        all solutions as one value, to index and to sample; `uses` counts them by placement
     challenges   starting positions that have exactly one solution
 
-`design` counts the solutions of many sets of pieces, and has a `Designer` in place of the solver. Nothing here starts
-a thread or writes a file: the runner does that.
+`design` counts the solutions of many sets of pieces, and has a `Designer` in place of the solver. `failures` finds
+the targets that those sets do not solve. Nothing here starts a thread or writes a file: the runner does that.
 """

@@ -11,8 +11,6 @@ from everyfit.model.job import Job
 from everyfit.queries.design import Designer
 from everyfit_kernels.jit import Flags, Words
 
-MEMORY = 2 << 30  # in bytes, for a run that is only being read
-
 
 class Obstacle(NamedTuple):
     """Some targets that no set can solve, all for the same reason."""
@@ -24,7 +22,7 @@ class Obstacle(NamedTuple):
 class Failures:
     """Works out each answer when it is first asked for. A target is given as its row in `targets`."""
 
-    def __init__(self, job: Job, memory: int = MEMORY) -> None:
+    def __init__(self, job: Job, memory: int) -> None:
         self._designer = Designer(job.but(distinct=False), memory)
         self.pool = self._designer.pool
         self.targets = self._designer.all_targets

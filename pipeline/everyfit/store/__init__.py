@@ -11,5 +11,5 @@ that lists those parts with their checksums. Only parts that have a receipt coun
 Begin with `records` (the first two files), then `writing` and `reading`. `damage` decides which files can be trusted,
 and `format1` does so for the first format. `jobs` turns a job into JSON, `parts` writes Parquet, a table of ids
 by means of `id_writer` and `thrift`. `disk` and `parquet` wrap the file system and pyarrow. Nothing here imports a
-kernel.
+kernel. `selection` gives users the rows and columns that they choose.
 """

@@ -20,7 +20,6 @@ class Selection:
     def __init__(
         self, run: RunReader, table: str, labels: Mapping[str, Any], columns: str | Iterable[Any] | None = None
     ) -> None:
-        run.require(table)
         self._run = run
         self._table = table
         names = None if columns is None else [columns] if isinstance(columns, str) else list(columns)

@@ -7,7 +7,7 @@ import numpy as np
 from everyfit.model.board import BoardPuzzle, on_board
 from everyfit.model.solution import SolutionData
 from everyfit.outputs.report import charts, facts, pictures
-from everyfit.outputs.report.designs import PAGE, find_failures, read_designs
+from everyfit.outputs.report.designs import PAGE, read_designs
 from everyfit.outputs.report.distinct import SymmetricTargets
 from everyfit.outputs.report.heatmaps import Heatmaps
 from everyfit.outputs.report.histogram import bars
@@ -54,7 +54,6 @@ class Sections:
             figures=facts.design_figures(run, designs),
             cautions=facts.cautions(run, None),
             designs=designs,
-            failures=find_failures(run, designs),
             page=PAGE,
         )
         if designs.best:
