@@ -148,7 +148,7 @@ def test_rows_of_frequencies_are_drawn(name, tmp_path):
     assert picture == solutions.draw(rows.set_index("placement_id"))
     drawn = ElementTree.fromstring(picture)
     assert [group[0].text for group in drawn.iterfind(".//*[@class='piece']")] == rows["piece"].tolist()
-    captions = [text.text.split()[:3] for text in drawn.iterfind("{*}text")]
+    captions = [text.text.split()[1:4] for text in drawn.iterfind("{*}text")]
     assert captions == [[row.piece, "in", str(row.solutions)] for row in rows.itertuples()]
 
 

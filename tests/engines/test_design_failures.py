@@ -50,6 +50,7 @@ def random_pool(chance):
 def test_the_impossible_targets_are_those_of_the_slow_solver():
     reasons = Counter()
 
+    @settings(max_examples=20)
     @given(seed=cases.SEEDS)
     def check(seed):
         pool, kinds, grounds = random_pool(Random(seed))

@@ -121,7 +121,7 @@ def test_a_run_of_dates_has_those_rows_of_the_whole(calendar_run, tmp_path, engi
     expected = calendar_run.solutions(target_id=on(calendar_run.targets, days(SPRING))["target_id"])
     assert len(run.targets) == len(days(SPRING)) - 1 == 8
     pd.testing.assert_frame_equal(run.solutions().drop(columns="date"), expected)
-    pd.testing.assert_frame_equal(calendar_run.solutions(dates=SPRING), expected)
+    pd.testing.assert_frame_equal(calendar_run.solutions(dates=SPRING).drop(columns="date"), expected)
     assert everyfit.count("calendar", dates=SPRING, engine=engine) == len(expected)
     assert everyfit.verify(run.path) == []
     assert run.info["job"]["dates"][0] == ["2027-02-26", "2027-03-02"]

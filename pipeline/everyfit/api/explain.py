@@ -81,11 +81,11 @@ def explain_pool(failures: "Failures", coloured: bool) -> None:
     """Warn of the targets that no set of a pool can solve, with the proofs."""
     if not log.isEnabledFor(logging.WARNING) or not failures.obstacles:
         return
-    from everyfit.outputs.failure_text import explanations, impossible_headline
+    from everyfit.outputs.failure_text import explanations, impossible_headline, wrap_names
     from everyfit.rendering.proof_board import colouring_text
 
     paragraphs = [impossible_headline(failures)]
     for heading, colouring, words in explanations(failures):
         board = colouring_text(colouring, coloured) if colouring else ""
-        paragraphs.append(f"{textwrap.fill(heading, LINE_WIDTH)}\n{board}{textwrap.fill(words, LINE_WIDTH)}")
+        paragraphs.append(f"{wrap_names(heading, LINE_WIDTH)}\n{board}{textwrap.fill(words, LINE_WIDTH)}")
     log.warning("%s\n", "\n\n".join(paragraphs))

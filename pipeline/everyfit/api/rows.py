@@ -43,8 +43,8 @@ def captioned_placements(rows: Any, compiled: "CompiledPuzzle") -> list[tuple[Pl
     for row in frame.to_dict("records"):
         placed = _placement(row, compiled)
         uses = row.get("solutions")
-        caption = f"{placed.piece} in {plural(int(uses), 'solution')}" if isinstance(uses, Integral) else placed.piece
-        captioned.append((placed, caption))
+        count = f" in {plural(int(uses), 'solution')}" if isinstance(uses, Integral) else ""
+        captioned.append((placed, f"Piece {placed.piece}{count}"))
     return captioned
 
 

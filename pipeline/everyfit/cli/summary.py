@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from everyfit.api.explain import LINE_WIDTH
 from everyfit.api.stored_run import Run
 from everyfit.errors import plural
+from everyfit.outputs.failure_text import SETS, name_targets, set_failures, wrap_names
 from everyfit.outputs.summary import (
     RANKING,
     best_sets,
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from everyfit.api.run_all import Outcome
 
 LISTED = 20  # of the targets that differ
+NAME_WIDTH = 12
 
 
 def run_summary(run: RunReader) -> str:
@@ -34,15 +37,14 @@ def design_summary(run: Run, top: int) -> str:
     """Return the headline, a table of the `top` sets of pieces, the targets that they fail, and the closing facts."""
     header = "{:>6} {:>9} {:>14} {:>10} {:>10}  {}".format(*RANKING)
     rows = ["{:>6,} {:>9,} {:>14,} {:>10,} {:>10,}  {}".format(*row) for row in best_sets(run.ranking, top)]
-    facts = _failure_facts(run, top, progress=True) | closing(run._stored)
-    return "\n".join([design_headline(run._stored), header, *rows, *_lines(facts)])
+    failing = _lines(_failure_facts(run, top, progress=True))
+    wrapped = [wrap_names(line, LINE_WIDTH, NAME_WIDTH) for line in failing]
+    return "\n".join([design_headline(run._stored), header, *rows, *wrapped, *_lines(closing(run._stored))])
 
 
 @watched("Finding the targets that fail")
 def _failure_facts(run: Run, top: int, *, progress: bool) -> dict[str, str]:
     """Name the targets that no set solves, and the others that the best sets fail. A lone target needs no name."""
-    from everyfit.outputs.failure_text import NAMES_FOR_A_SET, SETS, name_targets, set_failures
-
     size = run._stored.record.examined
     solvable = run.ranking["solvable_targets"]
     if size == 1 or (solvable.head(max(1, min(top, SETS))) == size).all():
@@ -51,7 +53,7 @@ def _failure_facts(run: Run, top: int, *, progress: bool) -> dict[str, str]:
     facts = {}
     if solvable.max() < size and len(rows := failures.impossible):
         rest = size - len(rows)
-        facts["Impossible"] = name_targets(failures.pool, failures.targets.codes, rows, NAMES_FOR_A_SET)
+        facts["Impossible"] = name_targets(failures.pool, failures.targets.codes, rows)
         if rest:
             facts["The rest"] = f"{plural(int((solvable == rest).sum()), 'set')} can solve all of the other {rest:,}"
     best = list(zip(run.ranking["pieces"].head(top), solvable.head(top), strict=True))
@@ -102,4 +104,4 @@ def _columns(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
 
 
 def _lines(facts: dict[str, str]) -> list[str]:
-    return [f"{name:<12}{value}" for name, value in facts.items()]
+    return [f"{name:<{NAME_WIDTH}}{value}" for name, value in facts.items()]

@@ -1,5 +1,6 @@
 """Names the targets that sets of pieces fail to solve, and says why no set can solve some of them."""
 
+import textwrap
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -9,25 +10,23 @@ from everyfit.errors import plural
 from everyfit.kinds.board.pools import parse_set
 from everyfit.model.puzzle import Codes, Puzzle
 from everyfit.model.solution import SolutionData
-from everyfit.outputs.proof_text import argument, in_two_colours
-from everyfit.rendering.proof_board import Colouring
 
 if TYPE_CHECKING:
     from everyfit.queries.failures import Failures, Obstacle
+    from everyfit.rendering.proof_board import Colouring
 
 SETS = 10  # of the best, whose failures are named
 PROOFS = 6  # the most that are shown
-NAMES_FOR_A_PROOF = 40
-NAMES_FOR_A_SET = 8
+PHRASES = 40  # the most in one list of targets
 
 
 class Explanation(NamedTuple):
     heading: str  # names the targets
-    colouring: Colouring | None  # on the board of the first target
+    colouring: "Colouring | None"  # on the board of the first target
     words: str
 
 
-def name_targets(puzzle: Puzzle, codes: Codes, rows: ArrayLike, most: int) -> str:
+def name_targets(puzzle: Puzzle, codes: Codes, rows: ArrayLike, most: int = PHRASES) -> str:
     """Name some rows of a job's `codes` in at most so many phrases, such as "every date with day 31 and weekday Sa"."""
     is_wanted = np.zeros(len(codes), np.bool_)
     is_wanted[np.asarray(rows)] = True
@@ -50,6 +49,13 @@ def name_targets(puzzle: Puzzle, codes: Codes, rows: ArrayLike, most: int) -> st
     return "; ".join(phrases + more)
 
 
+def wrap_names(text: str, width: int, indent: int = 0) -> str:
+    """Break a line that lists targets, but only between two phrases."""
+    glued = text.replace(" ", "\0").replace(";\0", "; ")
+    lines = textwrap.fill(glued, width, subsequent_indent=" " * indent, break_long_words=False, break_on_hyphens=False)
+    return lines.replace("\0", " ")
+
+
 def impossible_headline(failures: "Failures") -> str:
     size = len(failures.targets.ids)
     noun = failures.pool.target_noun
@@ -68,11 +74,15 @@ def explanations(failures: "Failures") -> list[Explanation]:
 
 
 def _heading(failures: "Failures", rows: list[int]) -> str:
-    names = name_targets(failures.pool, failures.targets.codes, rows, NAMES_FOR_A_PROOF)
+    names = name_targets(failures.pool, failures.targets.codes, rows)
     return f"{plural(len(rows), failures.pool.target_noun)}: {names}."
 
 
 def _explanation(failures: "Failures", obstacle: "Obstacle") -> Explanation:
+    # Late, as the summary of a run needs neither.
+    from everyfit.outputs.proof_text import argument, in_two_colours
+    from everyfit.rendering.proof_board import Colouring
+
     pool = failures.pool
     heading = _heading(failures, obstacle.rows)
     proof, island = obstacle.reason
@@ -106,5 +116,5 @@ def set_failures(failures: "Failures", best: list[tuple[str, int]]) -> dict[int,
     for rank, (pieces, solvable) in enumerate(best[:SETS], 1):
         rows = np.setdiff1d(failures.of_set(parse_set(failures.pool, pieces), solvable), failures.impossible)
         if len(rows):
-            named[rank] = name_targets(failures.pool, failures.targets.codes, rows, NAMES_FOR_A_SET)
+            named[rank] = name_targets(failures.pool, failures.targets.codes, rows)
     return named
