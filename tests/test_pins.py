@@ -47,8 +47,8 @@ def pins_of(name, folder):
     pins = {key: run.info[key] for key in ("engine", "plan", "tasks", "solutions")}
     pins["nodes"] = int(run.timings["nodes"].sum())
     tables = {
-        "solutions": run.solutions(),
-        "targets": run.targets.drop(columns="seconds"),
+        "solutions": run.solutions().drop(columns="date", errors="ignore"),  # which is not stored
+        "targets": run.targets.drop(columns=["seconds", "date"], errors="ignore"),
         "placements": run.placements,
     }
     return pins | {f"{table} table": digest(frame) for table, frame in tables.items()}
