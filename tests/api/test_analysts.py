@@ -58,6 +58,12 @@ def test_columns_of_the_first_format():
     assert run.solutions(columns=whole.columns[::-1]).equals(whole.iloc[:, ::-1])
 
 
+def test_a_vast_count_stays_exact_as_a_chosen_column(tmp_path):
+    strip = {"kind": "packing", "board": "2x100", "pieces": {"D": {"shape": "##", "count": 100}}}
+    [counts] = everyfit.run(strip, tmp_path, count_only=True).batches("targets", columns="solutions")
+    assert counts.to_dict("list") == {"solutions": [573_147_844_013_817_084_101]}
+
+
 @pytest.mark.parametrize(
     ("columns", "message"),
     [(["piece_LL"], "Choose from: target_id"), ([], "no column"), (["date"], "only with `dates`")],
