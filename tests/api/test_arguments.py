@@ -35,6 +35,7 @@ def good_calls(folder):
         everyfit.count: ["butterflies"],
         everyfit.cover_puzzle: [[["a"]]],
         everyfit.covers: [[["a"]]],
+        everyfit.diff: [FORMAT_1, FORMAT_1],
         everyfit.dlx: ["butterflies"],
         everyfit.design: [pool, folder / "design"],
         everyfit.draw: ["butterflies"],
@@ -47,10 +48,11 @@ def good_calls(folder):
         everyfit.puzzle_text: ["soma"],
         everyfit.report: [FORMAT_1, folder / "report.html"],
         everyfit.run: ["butterflies", folder / "run"],
+        everyfit.run_all: [["butterflies"], folder / "runs"],
         everyfit.sample: ["butterflies"],
         everyfit.solution_set: ["butterflies"],
         everyfit.solve: ["butterflies"],
-        everyfit.verify: [FORMAT_1],
+        everyfit.verify: [FORMAT_1, FORMAT_1],
         everyfit.Run: [FORMAT_1],
         run.batches: [],
         run.grids: [None],
@@ -142,7 +144,9 @@ def test_messages_name_flags_on_the_command_line_and_keywords_in_python(cli):
 def test_every_option_has_its_keyword(name):
     parameters = inspect.signature(getattr(everyfit, {"list": "puzzle_text"}.get(name, name))).parameters
     keywords = {*parameters, *(Keywords.__annotations__ if "options" in parameters else ())}
-    assert {param.opts[0].lstrip("-").replace("-", "_") for param in COMMANDS[name].params} <= keywords
+    several = {"puzzles": "puzzle", "folders": "folder"}
+    names = (param.opts[0].lstrip("-").replace("-", "_") for param in COMMANDS[name].params)
+    assert {several.get(each, each) for each in names} <= keywords
 
 
 @pytest.mark.parametrize("name", ["", *COMMANDS])

@@ -77,7 +77,7 @@ def test_a_batch_is_not_put_into_a_run(tmp_path):
 
 def test_verify_takes_several_runs(tmp_path, cli):
     a, b = everyfit.run_all({"a": DOMINOES, "b": DOMINOES}, tmp_path)["folder"]
-    assert everyfit.verify(a, b) == everyfit.verify([a, b]) == everyfit.verify(tmp_path) == []
+    assert everyfit.verify(a, b, a) == everyfit.verify([a, b]) == everyfit.verify(tmp_path) == []
     assert cli("verify", a, b).out.count("OK") == cli("verify", tmp_path).out.count("OK") == 2
     (a / "solutions.parquet/part-000000.parquet").unlink()
     status, out, _ = cli("verify", a, tmp_path / "none", b)

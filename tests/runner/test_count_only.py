@@ -232,3 +232,12 @@ def test_a_job_file_may_ask_for_a_count(write, cli, tmp_path):
     assert json.loads((tmp_path / "run/run.json").read_text())["job"]["count_only"]
     assert cli("verify", tmp_path / "run").out.startswith("OK: no fault in the count of 11,520")
     assert cli("count", job).out == "11520\n"
+
+
+def test_a_count_of_thousands_of_digits_is_printed_but_not_stored(write, cli, tmp_path):
+    items = [f"i{number}" for number in range(4400)]
+    path = write(" ".join(items) + "\n" + "".join(f"{item}\n" * 10 for item in items), "tens.dlx")
+    assert cli("count", path, "--engine", "frontier").out == "1" + "0" * 4400 + "\n"
+    assert (
+        "over 4,000 digits" in cli("run", path, "--engine", "frontier", "--count-only", "--out", tmp_path / "run").err
+    )

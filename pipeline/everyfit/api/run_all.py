@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
     job: str
     folder: Path | None
     record: RunRecord | None
-    error: str | None = None
+    error: EveryfitError | None = None
 
 
 @documents_options("run")
@@ -69,6 +69,8 @@ def run_all(
     ------
     InputError
         Before any job is begun, if two jobs have the same name, or `out` is itself a run.
+    EveryfitError
+        The first job's error, if every job fails.
 
     Examples
     --------
@@ -80,10 +82,12 @@ def run_all(
     import pandas as pd
 
     outcomes = run_each(puzzles, out, overwrite, progress, dict(options))
+    if outcomes[0].error and all(each.error for each in outcomes):
+        raise outcomes[0].error
     rows = [
         (job, folder, record.examined, record.solutions, record.engine, record.seconds, None)
         if record
-        else (job, folder, None, None, None, None, error)
+        else (job, folder, None, None, None, None, str(error))
         for job, folder, record, error in outcomes
     ]
     columns = ["job", "folder", "targets", "solutions", "engine", "seconds", "error"]
@@ -116,7 +120,7 @@ def run_each(
             outcomes.append(Outcome(name, run.path, run._stored.record))
         except EveryfitError as error:
             log.error("%s failed: %s", name, error)
-            outcomes.append(Outcome(name, folder, None, str(error)))
+            outcomes.append(Outcome(name, folder, None, error))
     return outcomes
 
 

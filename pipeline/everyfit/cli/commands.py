@@ -4,6 +4,7 @@ The options that several commands share are not listed here: see `loading/flags.
 """
 
 import sys
+from decimal import Decimal
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -64,7 +65,8 @@ def run(puzzles: tuple[str, ...], out: Path | None = None, overwrite: bool = Fal
 def count(**options: Any) -> None:
     """Print the number of solutions."""
     if not options.keys() & {"by_target", "by_length"}:
-        print(everyfit.count(**options, progress=True))
+        result = everyfit.count(**options, progress=True)
+        print(Decimal(result) if isinstance(result, int) else result)  # Python refuses to print a very long int
         return
     from everyfit.api.count import count_rows
     from everyfit.outputs.count_tables import write_counts

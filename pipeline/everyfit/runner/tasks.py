@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from everyfit.errors import InputError
 from everyfit.model import tables
 from everyfit.model.tables import Numbers
 from everyfit.problems.targets import TargetBatch
@@ -19,6 +20,7 @@ from everyfit.runner.stopwatch import Stopwatch
 from everyfit.runtime.budget import NodeCounter, StoppedError
 from everyfit.store.parts import PartWriter
 from everyfit.store.records import Counted, Receipt, SplitResult, TaskTotals
+from everyfit.validation import limits
 from everyfit_kernels.jit import Floats, Words
 
 if TYPE_CHECKING:
@@ -146,8 +148,10 @@ def count_task(solver: Solver, task: Task) -> TaskResult:
         if span.parts > 1:
             batch = solver.targets.batch(span.start, span.stop, node_counter)
             share = count_cut.count_part(solver, batch, span, node_counter)
+            _check_digits(share.numerator)
         else:
             batch, counts, receipt.engine, timings = count_cut.count_targets(solver, span, node_counter)
+            _check_digits(max(counts, default=0))
             with PartWriter(task.index, task.scratch()) as parts:
                 receipt.totals = write_targets(solver, parts, batch, tables.exactly(counts), timings)
             share = Fraction(receipt.totals.solutions)
@@ -158,6 +162,11 @@ def count_task(solver: Solver, task: Task) -> TaskResult:
     receipt.counted = Counted(watch.worker, wall, cpu, nodes, share.numerator, share.denominator)
     receipt.ids = _first_and_last(batch)
     return TaskResult(receipt, files)
+
+
+def _check_digits(count: int) -> None:
+    if count >= 10**limits.STORED_DIGITS:
+        raise InputError(f"A run stores no count of over {limits.STORED_DIGITS:,} digits. `everyfit count` prints it.")
 
 
 def design_task(designer: "Designer", task: Task) -> TaskResult:

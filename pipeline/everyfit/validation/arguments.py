@@ -5,6 +5,7 @@ import numbers
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
+from itertools import chain, repeat
 from pathlib import Path
 from types import GeneratorType, NoneType, UnionType
 from typing import Annotated, Any, ParamSpec, TypeVar, Union, cast, get_args, get_origin
@@ -39,15 +40,17 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
     """
     parameters = inspect.signature(function).parameters.values()
     hints = {each.name: each.annotation for each in parameters if each.kind is not each.VAR_KEYWORD}
+    positional = [each.name for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)]
+    rest = next((each.name for each in parameters if each.kind is each.VAR_POSITIONAL), "")
 
-    def check(given: Mapping[str, Any], deep: bool) -> None:
-        for name, value in given.items():
+    def check(given: list[tuple[str, Any]], deep: bool) -> None:
+        for name, value in given:
             if name in hints and not _fits(value, hints[name], deep):
                 raise InputError(f"`{name}` must be {_describe(hints[name])}, not {value!r:.80}.")
 
     @wraps(function)
     def call(*args: P.args, **keywords: P.kwargs) -> R:
-        given = keywords | dict(zip(hints, args, strict=False))
+        given = [*zip(chain(positional, repeat(rest)), args, strict=False), *keywords.items()]
         check(given, deep=False)
         try:
             with explaining_memory():

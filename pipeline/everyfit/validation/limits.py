@@ -28,6 +28,7 @@ CENSUS_BOARDS = 10**10
 TILINGS = 1_000_000
 GROUNDS = 16
 PIECE_SETS = 1_000_000
+STORED_DIGITS = 4000  # of a count in a run; Python and JSON readers refuse numbers not much longer
 CHALLENGES = 10_000
 SAMPLE = 1_000_000
 DRAWN_PLACEMENTS = 5_000  # in one picture
