@@ -135,6 +135,8 @@ def _shortfall(maker: ChallengeMaker, found: int, number: int) -> str:
     what = f"only {plural(found, 'challenge')}" if found else "no challenge"
     if maker.free_pieces:
         what += f" with {plural(maker.free_pieces, 'free piece')}"
+    if maker.gravity:
+        what += " whose given pieces can stand"
     if maker.gave_up:
         return f"Found {what} of the {number:,} asked for, and then none for a long while. There may be more."
     causes = [] if found else maker.compiled.puzzle.likely_causes()

@@ -14,15 +14,19 @@ Example: a strip of six cells, with straight pieces M, D and T of one, two and t
 
 Further passes give the other challenges of an answer: see `_starts`. The answers are a uniform sample if the job is
 quick to count, and otherwise the first solutions of shuffled searches.
+
+On a board with layers the given pieces must also stand. There a pass goes from the top down, and pieces are then put
+back under any that would fall: see `_propped_up`.
 """
 
 import hashlib
 import math
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import count, islice
+from statistics import fmean
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -32,11 +36,12 @@ from everyfit.engines.fewest import FewestEngine
 from everyfit.engines.tree import ROOT, Tree
 from everyfit.kinds.board.compile import CompiledBoard
 from everyfit.model.solution import SolutionData
-from everyfit.problems.problem import Problem
+from everyfit.problems.problem import Problem, Symmetries
 from everyfit.problems.targets import TargetBatch
 from everyfit.queries.solutions import SolutionDecoder
 from everyfit.queries.solver import Solver
 from everyfit.queries.space import SolutionSpace
+from everyfit.queries.standing import Gravity
 from everyfit.runtime.budget import NodeCounter, StoppedError
 from everyfit.validation import limits
 from everyfit_kernels.jit import Bytes, Ints
@@ -87,12 +92,18 @@ class ChallengeMaker:
         self._fruitless_work = 0.0  # of the shuffled searches since the last new answer
         self._symmetries = solver.request.problem.symmetries()
         self._lookalikes = cache(self._find_lookalikes)
+        board = self.compiled.puzzle.board
+        layers = np.array([layer for layer, _, _ in board.words])
+        self.gravity = Gravity(board) if np.ptp(layers) else None
+        cell_images, placement_images = self._symmetries
+        is_upright = (layers[cell_images] == layers).all(axis=1)
+        self._upright_symmetries = Symmetries(cell_images[is_upright], placement_images[is_upright])
 
     def __iter__(self) -> Iterator[Challenge]:
         seen: set[CanonicalForm] = set()
         searches_at_last = 0
         for answer, start in self._attempts():
-            if answer and start and self._is_new(start, seen):
+            if answer and start and self._is_new(start, seen, self._symmetries):
                 yield self._challenge(answer, start)
                 searches_at_last = self._searches
             elif self._searches - searches_at_last > PATIENCE:
@@ -102,17 +113,21 @@ class ChallengeMaker:
     def _attempts(self) -> Iterator[tuple[Position | None, Position | None]]:
         """Yield an answer and a start for it. A failed attempt yields None, so that the caller can give up."""
         seen: set[CanonicalForm] = set()
+        seen_upright: set[CanonicalForm] = set()
         waiting: deque[tuple[Position, Starts]] = deque()
         work = self.solver.counting_engine.counting_work if self.solver.targets.size <= limits.TARGETS else math.inf
         solutions = self._sampled_solutions() if work <= COUNTABLE else self._searched_solutions(work)
         for solution in solutions:
             answer = self._as_answer(solution) if solution else None
-            if answer and self._is_new(answer, seen):
+            if not answer or not self._is_new(answer, seen_upright, self._upright_symmetries):
+                yield None, None
+                continue
+            starts = self._starts(answer, len(seen_upright))
+            waiting.append((answer, starts))
+            if self._is_new(answer, seen, self._symmetries):
                 self._fruitless_work = 0
-                starts = self._starts(answer, len(seen))
-                waiting.append((answer, starts))
                 yield answer, next(starts)
-            else:
+            else:  # an earlier answer on its side, in which other pieces can stand; it waits for its turn
                 yield None, None
         # Every answer has had its first pass. Now they take turns, until each has no pass left.
         while waiting:
@@ -165,10 +180,16 @@ class ChallengeMaker:
             self._searches += 1
             yield Position(target, found[0]) if found else None
 
+    def _cells(self, placement: int) -> list[int]:
+        return [cell for cell in self.compiled.cells[placement].tolist() if cell >= 0]
+
+    def _height(self, placement: int) -> float:
+        """Return the mean layer of a placement's cells."""
+        return fmean(self.compiled.puzzle.board.point(cell)[0] for cell in self._cells(placement))
+
     def _find_lookalikes(self, placement: int) -> Ints:
         """Return the placements that a grid cannot tell from this one: the same piece on the same cells."""
-        cells = self.compiled.cells[placement]
-        return self.compiled.covering(int(self.compiled.piece[placement]), cells[cells >= 0].tolist())
+        return self.compiled.covering(int(self.compiled.piece[placement]), self._cells(placement))
 
     def _tree(self, target: Problem, placements: Sequence[int]) -> Tree:
         """Make the search for the solutions that have these pieces on these cells."""
@@ -200,6 +221,7 @@ class ChallengeMaker:
         """
         target = self._engine.pose(answer.target.codes[0])
         pieces = sorted(answer.placements, key=partial(self._random, "pieces", number))
+        pieces.sort(key=self._height, reverse=True)
         ambiguous: list[int] = []  # sets of free pieces that let in a second solution, as any superset then does
 
         def still_placed(free: int) -> list[int]:
@@ -214,6 +236,10 @@ class ChallengeMaker:
             ambiguous.append(free)
             return False
 
+        @cache
+        def stands(free: int) -> bool:
+            return not self.gravity or self.gravity.can_stand(list(map(self._cells, still_placed(free))))
+
         passes = deque([(0, 0)])  # the pieces that are off already, and the first piece to try
         while passes:
             free, first = passes.popleft()
@@ -222,23 +248,26 @@ class ChallengeMaker:
                     passes.append((free, index + 1))
                     free |= 1 << index
             if self.free_pieces:
-                will_do = free.bit_count() == self.free_pieces
+                will_do = free.bit_count() == self.free_pieces and stands(free)
+            elif self.gravity:
+                free = _propped_up(free, len(pieces), stands, is_unique)
+                will_do = free > 0 and stands(free)
             else:  # a piece that this pass had to skip must not be able to come off
                 skipped = (index for index in range(first) if not free >> index & 1)
                 will_do = free > 0 and not any(is_unique(free | 1 << index) for index in skipped)
             yield Position(answer.target, still_placed(free)) if will_do else None
 
-    def _is_new(self, position: Position, seen: set[CanonicalForm]) -> bool:
+    def _is_new(self, position: Position, seen: set[CanonicalForm], symmetries: Symmetries) -> bool:
         """Add the position to `seen`, and say whether neither it nor an image of it was there before."""
-        form = self._canonical_form(position)
+        form = self._canonical_form(position, symmetries)
         is_new = form not in seen
         seen.add(form)
         return is_new
 
-    def _canonical_form(self, position: Position) -> CanonicalForm:
+    def _canonical_form(self, position: Position, symmetries: Symmetries) -> CanonicalForm:
         """Return the least image of the board and its pieces, which is the same for all symmetric positions."""
         cell_values = self.solver.targets.cell_values(position.target.codes)[0]
-        cell_images, placement_images = self._symmetries
+        cell_images, placement_images = symmetries
         moved = np.empty((len(cell_images), len(position.placements)), np.int32)
         for index, placement in enumerate(position.placements):
             moved[:, index] = placement_images[:, self._lookalikes(placement)].min(axis=1)
@@ -260,6 +289,22 @@ class ChallengeMaker:
         node_counter = NodeCounter()
         self._tree(self._engine.pose(code), start.placements).count(ROOT, node_counter)
         return Challenge(code, replace(solution, pieces=shown), solution, node_counter.nodes - len(shown))
+
+
+def _propped_up(free: int, pieces: int, stands: Callable[[int], bool], is_unique: Callable[[int], bool]) -> int:
+    """Put free pieces back, the lowest first, until the start stands. Then take off all that can be spared.
+
+    `free` is a bitset over the pieces, from the top down. Taking one piece off may let another go that held it up.
+    """
+    while free and not stands(free):
+        free ^= 1 << free.bit_length() - 1
+    before = None
+    while free != before:
+        before = free
+        for index in range(pieces):
+            if stands(free | 1 << index) and is_unique(free | 1 << index):
+                free |= 1 << index
+    return free
 
 
 def _first_solutions(tree: Tree, wanted: int, node_counter: NodeCounter) -> list[list[int]]:
