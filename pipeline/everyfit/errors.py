@@ -124,6 +124,12 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def listed(words: Iterable[str], conjunction: str = "and") -> str:
+    """Join words as a sentence does: "a, b and c"."""
+    *most, last = words
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
 def abridged(words: list[str], most: int = 20) -> str:
     """Join the first words with commas, and say how many more there are."""
     more = f" and {len(words) - most:,} more" if len(words) > most else ""

@@ -100,10 +100,6 @@ class Puzzle(ABC):
     def details(self) -> dict[str, str]:
         """Return facts by heading for the foot of a report, which leaves out the empty ones."""
 
-    def terms(self) -> dict[str, str]:
-        """Return the kind's own rules by heading, for the top of a report. Override if the file can vary them."""
-        return {}
-
     @property
     def nullable_columns(self) -> frozenset[str]:
         """The `solution_columns` that are null where a solution leaves a piece out. Override if one may."""

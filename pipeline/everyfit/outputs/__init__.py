@@ -6,6 +6,6 @@ Begin with `solution`, the object that users get back.
   `failure_text` names the targets that a design's sets fail.
 - Arrays: `grid_arrays` of solutions.
 - SVG: `puzzle_picture` of the board and the loose pieces, `placement_picture`, and `cutting` for a laser cutter.
-- HTML: `report` of a run, `play`, the `booklet` of challenges, and the cards of a `notebook`.
+- HTML: `report` of a run, `play`, the `booklet` of challenges with its `lettering`, and a `notebook`'s cards.
 - Shared by these: `templating` and `saving`.
 """

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from everyfit.grids.geometry import Form
@@ -18,6 +18,7 @@ from everyfit.rendering.outline import short
 from everyfit.rendering.piece_picture import named_shape
 from everyfit.rendering.plain_grid import grid
 from everyfit.rendering.renderer import Renderer
+from everyfit.rendering.rules import board_rules
 from everyfit.rendering.svg_text import FAINT, INK, LETTER_WIDTH, escape, fitted
 from everyfit.rendering.terminal import coloured_grid
 from everyfit.rendering.text_rows import Styled
@@ -28,10 +29,14 @@ MARGIN = 10  # pixels round the board
 CAPTION = 24  # the height of a caption, in pixels
 LEAST_LETTERS = 11  # the smallest font size on a narrow screen, in pixels
 LEAST_SCALE = 0.6  # rather than shrink further on a narrow screen, a picture puts layers underneath each other
+PRINT_LETTERS = 12  # the font size to try for on paper, in pixels
+PRINT_WIDEST = 17  # the widest row of layers on paper, in cells
+TINY_CELL = 9  # on paper, a name would hide a cell of fewer pixels
 TRAY = "#f3eee3"
 RIM = "#b9ae98"
 PALE = f' fill="{FAINT}"'
 
+PLAIN = f'fill="#fff" stroke="{RIM}"'
 DASHED = f'fill="none" stroke="{RIM}" stroke-dasharray="3 3"'
 
 
@@ -52,6 +57,19 @@ def opening(left: int, top: int, width: int, height: int) -> str:
     )
 
 
+def _surroundings(piece: Drawing) -> Drawing:
+    """Add to a piece the cells that show how its layers and its separate parts lie to each other."""
+    grid = piece.grid
+    points = list(piece.words)
+    if len(grid.islands(points)) > 1:
+        parity = sum(points[0][1:])
+        box = product(*map(range, piece.box))
+        points = [(layer, row, col) for layer, row, col in box if (row + col - parity) % grid.columns == 0]
+    elif not grid.round:
+        points = [(layer, row, col) for layer in range(piece.box[0]) for _, row, col in points]
+    return Drawing(grid, piece.box, dict.fromkeys(points, "#"))
+
+
 class BoardRenderer(Renderer, Generic[Kind]):
     """Shows the solutions of a puzzle with a board, as text and as SVG.
 
@@ -64,8 +82,9 @@ class BoardRenderer(Renderer, Generic[Kind]):
     - The board: `words` for fixed labels on cells, `beneath`, `empty_board` and `board_words` for what depends on the
       target, and `key` for a legend.
     - The pieces: `piece` and `drawn_marks`, and `engraving` for a laser cutter.
-    - The booklet: `booklet_rules` and `print_style`.
-    - The page to play on: `play_rules`, `play_data` and `grounds_needed`.
+    - The words: `rules`, which a kind adds to.
+    - The booklet: `print_style`.
+    - The page to play on: `play_data` and `grounds_needed`.
 
     Methods that draw return SVG markup. `cell` and `vacant` are there for the overrides to draw with.
     """
@@ -74,11 +93,11 @@ class BoardRenderer(Renderer, Generic[Kind]):
     size: ClassVar[int] = 48  # the width of a cell, in pixels
     scales: ClassVar[bool] = True  # whether a piece can be drawn with cells of another size
     shows_target: ClassVar[bool] = False  # whether a picture says all that the target's title would
-    print_zoom: ClassVar[float] = 0.48  # the scale of the loose pieces in a booklet
 
     def __init__(self, puzzle: Kind) -> None:
         self.puzzle = puzzle
         self._screen: int | None = None
+        self._print_scale: float | None = None
 
     def for_screen(self, width: int) -> Self:
         """Return a renderer whose pictures can still be read when they are shrunk to `width` pixels."""
@@ -86,8 +105,16 @@ class BoardRenderer(Renderer, Generic[Kind]):
         renderer._screen = width
         return renderer
 
+    def for_print(self, scale: float) -> Self:
+        """Return a renderer for pictures that are printed at this scale, and that a player must solve from."""
+        renderer = type(self)(self.puzzle)
+        renderer._print_scale = scale
+        return renderer
+
     def letters(self, size: float) -> float:
-        """Return the font size `size`, or a larger one if the screen would make it too small to read."""
+        """Return the font size `size`, or a larger one if the screen or the paper would make it too small to read."""
+        if self._print_scale:
+            return max(size, PRINT_LETTERS / self._print_scale)
         if not self._screen:
             return size
         return max(size, LEAST_LETTERS * (self.layout.width + 2 * MARGIN) / self._screen)
@@ -103,8 +130,15 @@ class BoardRenderer(Renderer, Generic[Kind]):
         return self._lay_out(self.puzzle.board, self.size)
 
     def _lay_out(self, drawing: Drawing, size: int) -> PictureLayout:
-        widest = self._screen / LEAST_SCALE / size if self._screen else WIDEST
-        return PictureLayout(drawing, size, widest)
+        if self._screen:
+            return PictureLayout(drawing, size, self._screen / LEAST_SCALE / size)
+        return PictureLayout(drawing, size, PRINT_WIDEST if self._print_scale else WIDEST)
+
+    @cached_property
+    def _word_room(self) -> tuple[float, float]:
+        """The width and height for the word on a cell. Larger letters, as on paper, must keep within a triangle."""
+        side = min(self.size - 6, self.layout.inner_width) if self._print_scale else self.size - 10
+        return side, side
 
     @cached_property
     def words(self) -> dict[int, str]:
@@ -119,7 +153,7 @@ class BoardRenderer(Renderer, Generic[Kind]):
 
     def _open(self, cell: int, label: str) -> str:
         """Draw a cell that the target leaves open, with its label."""
-        room = (self.size - 10,) * 2
+        room = self._word_room
         text = fitted(label, *self.layout.centres[cell], room, self.letters(17), ' fill="#fff" font-weight="bold"')
         return '<g class="open">' + self.cell(cell, 3, 8, f'fill="{INK}"') + f"{text}</g>"
 
@@ -132,20 +166,11 @@ class BoardRenderer(Renderer, Generic[Kind]):
         return "", 0
 
     def print_style(self) -> str:
-        """Return CSS that keeps the pictures legible in a booklet, where they are small and grey."""
+        """Return CSS that keeps the pictures legible in a booklet, where they may be grey."""
         return ""
 
-    @property
-    def has_short_names(self) -> bool:
-        return all(len(name) < 3 for name, _ in self.puzzle.columns)
-
-    def booklet_rules(self) -> list[str]:
-        """List the kind's own rules, as a booklet tells them."""
-        return []
-
-    def play_rules(self) -> list[str]:
-        """List the kind's own rules, as the page to play on tells them."""
-        return []
+    def rules(self) -> dict[str, str]:
+        return board_rules(self.puzzle)
 
     def play_data(self, job: Job) -> Document:
         """Return the kind's own keys of the data in the page to play on. See `data.d.ts` there."""
@@ -162,13 +187,16 @@ class BoardRenderer(Renderer, Generic[Kind]):
     def vacant(self, cell: int, attributes: str = DASHED) -> str:
         """Draw a cell that no piece covers, with its word."""
         word = self.words.get(cell)
-        room = (self.size - 10,) * 2
+        room = self._word_room
         text = fitted(word, *self.layout.centres[cell], room, self.letters(13), PALE) if word else ""
+        if cell in self.puzzle.optional:
+            attributes += ' class="optional"'
         return f'<g class="empty">{self.cell(cell, 3, 8, attributes)}{text}</g>'
 
     def empty_board(self, labels: Labels) -> list[str]:
         """Draw what follows `frame` when no piece is placed. `labels` is empty if no target is chosen."""
-        return [self.vacant(cell, f'fill="#fff" stroke="{RIM}"') for cell in self.layout.centres]
+        optional = self.puzzle.optional
+        return [self.vacant(cell, DASHED if cell in optional else PLAIN) for cell in self.layout.centres]
 
     def board_words(self, labels: Labels) -> dict[int, str]:
         """Return the word that a laser cutter engraves on each cell of the board."""
@@ -187,24 +215,23 @@ class BoardRenderer(Renderer, Generic[Kind]):
     def loose(self, piece: Piece, colour: str, size: int | None = None) -> Sketch:
         """Draw a piece by itself, as the puzzle file draws it.
 
-        A piece with layers gets a tray, and each layer shows dashed cells where the other layers lie.
+        A piece with layers gets a tray. Dashed cells show where its other layers lie, and the gaps between its parts.
         """
         drawn = piece.drawing or self.puzzle.board.grid.parallelogram(1, 1)
-        layers = range(drawn.box[0])
-        shadow = {(at, row, col): "#" for at in layers for _, row, col in drawn.words}
-        renderer = self.on(drawn if drawn.grid.round else Drawing(drawn.grid, drawn.box, shadow), size)
+        renderer = self.on(_surroundings(drawn), size)
         placed = Placed(0, piece.name, 0, False, tuple(drawn.cells), self.drawn_marks(piece))
         layout = renderer.layout
-        shape = renderer.piece(piece.name, placed, colour)
-        if len(layers) == 1:
+        others = "".join(renderer.cell(cell, 3, 4, DASHED) for cell in layout.centres if cell not in placed.cells)
+        shape = others + renderer._marked(piece.name, placed, colour)
+        if drawn.box[0] == 1:
             return Sketch(layout.width, layout.height, shape)
         width, height = layout.width + 2 * MARGIN, layout.height + 2 * MARGIN + CAPTION
-        others = "".join(renderer.cell(cell, 3, 4, DASHED) for cell in layout.centres if cell not in placed.cells)
+        beneath = renderer._captions() + renderer._below(PLAIN)
         return Sketch(
             width,
             height,
             f'<rect width="{width}" height="{height}" rx="8" fill="{TRAY}"/>'
-            f'<g transform="translate({MARGIN} {MARGIN + CAPTION})">{renderer._captions()}{others}{shape}</g>',
+            f'<g transform="translate({MARGIN} {MARGIN + CAPTION})">{beneath}{shape}</g>',
         )
 
     def engraving(self, name: str, marks: Sequence[str]) -> str:
@@ -221,7 +248,7 @@ class BoardRenderer(Renderer, Generic[Kind]):
         return markup
 
     def _captions(self) -> str:
-        """Draw a caption above each layer, if there are several. A narrow screen gets shorter captions."""
+        """Draw a caption above each layer, if there are several. They are shorter if larger letters lack room."""
         layout = self.layout
         size = self.layout.size
         top = len(self.layout.layers) - 1
@@ -233,24 +260,26 @@ class BoardRenderer(Renderer, Generic[Kind]):
         captions = [f"layer {at}, {ends[at]}" if at in ends else f"layer {at}" for at in layers]
         shortenings = [[ends.get(at, f"layer {at}") for at in layers], [str(at) for at in layers]]
         for shorter in shortenings:
-            if self._screen and max(map(len, captions), default=0) * LETTER_WIDTH * letters > room:
+            if (self._screen or self._print_scale) and max(
+                map(len, captions), default=0
+            ) * LETTER_WIDTH * letters > room:
                 captions = shorter
         return "".join(
-            fitted(caption, (x + layout.layer_width / 2) * size, y * size - 18, (room, CAPTION), letters, PALE)
+            fitted(caption, (x + layout.layer_width / 2) * size, y * size - 18, (room, CAPTION + 8), letters, PALE)
             for caption, (x, y) in zip(captions, layout.layers, strict=False)
         )
 
-    def _below(self) -> str:
+    def _below(self, attributes: str) -> str:
         """Draw, under each layer of balls, the layer that it rests on, so that its place can be seen."""
         layout = self.layout
-        board = self.puzzle.board
+        board = layout.board
         if not board.grid.round:
             return ""
         balls = ""
         for layer, (here, there) in enumerate(pairwise(layout.layers)):
             cells = [cell for cell, point in zip(board.cells, board.words, strict=True) if point[0] == layer]
             shift = short((there[0] - here[0]) * self.size, (there[1] - here[1]) * self.size)
-            balls += f'<path d="{layout.shape(cells, 1, 0)}" transform="translate({shift})" fill="{TRAY}"/>'
+            balls += f'<path d="{layout.shape(cells, 1, 0)}" transform="translate({shift})" {attributes}/>'
         return balls
 
     @cached_property
@@ -262,6 +291,7 @@ class BoardRenderer(Renderer, Generic[Kind]):
         top = MARGIN + (CAPTION if board.box[0] > 1 else 0)
         width, height = layout.width + 2 * MARGIN, top + layout.height + MARGIN + key_height
         captions = self._captions()
+        below = self._below(f'fill="{TRAY}"')
         # Only the bottom layer of balls lies in the tray.
         in_tray = [cell for cell in board.cells if not board.grid.round or cell < board.cell((1, 0, 0))]
         tray = layout.outline(in_tray, -5, 9)
@@ -270,7 +300,7 @@ class BoardRenderer(Renderer, Generic[Kind]):
         return (
             f"{opening(-MARGIN, -top, width, height)}{paper if key or captions else ''}"
             f'<path d="{tray}" fill="{TRAY}" stroke="{RIM}" '
-            f'stroke-width="2"/>{self._below()}{captions}{key}'
+            f'stroke-width="2"/>{below}{captions}{key}'
         )
 
     def fragments(self, solution: SolutionData) -> list[str]:
@@ -282,7 +312,16 @@ class BoardRenderer(Renderer, Generic[Kind]):
 
     def titled(self, name: str, placed: Placed, colour: str) -> str:
         """Draw a piece, with its name as a tooltip."""
-        return f'<g class="piece"><title>{escape(name)}</title>{self.piece(name, placed, colour)}</g>'
+        return f'<g class="piece"><title>{escape(name)}</title>{self._marked(name, placed, colour)}</g>'
+
+    def _marked(self, name: str, placed: Placed, colour: str) -> str:
+        """Draw a piece. On paper its cells can be counted, and its copies all have the piece's own name."""
+        if not self._print_scale:
+            return self.piece(name, placed, colour)
+        shown = placed.piece if self.size * self._print_scale >= TINY_CELL else ""
+        seams = self.layout.seams(placed.cells)
+        lines = f'<path d="{seams}" stroke="{INK}" stroke-opacity=".25"/>' if seams else ""
+        return self.piece(shown, placed, colour) + lines
 
     def picture(self, solution: SolutionData) -> str:
         """Return a solution as a whole SVG file."""

@@ -39,6 +39,22 @@ class PictureLayout:
         }
         self.centres = {cell: middle((x * size, y * size) for x, y in spots) for cell, spots in self.corners.items()}
 
+    @property
+    def inner_width(self) -> float:
+        """The width of the largest circle that fits in a cell, in pixels."""
+        corners = next(iter(self.corners.values()))
+        return 2 * self.size * math.dist(_mean(corners), _mean(corners[:2]))
+
+    def seams(self, cells: Iterable[int]) -> str:
+        """Return the path data of the sides that these cells share. Balls share none."""
+        if self.board.grid.round:
+            return ""
+        spots = ([(x * self.size, y * self.size) for x, y in self.corners[cell]] for cell in cells)
+        sides = {side for corners in spots for side in pairwise([*corners, corners[0]])}
+        return "".join(
+            f"M{short(*one)}L{short(*other)}" for one, other in sorted(sides) if one < other and (other, one) in sides
+        )
+
     def outline(self, cells: Iterable[int], inset: float, radius: float) -> str:
         return outline((self.corners[cell] for cell in cells), self.size, inset, radius)
 
@@ -76,6 +92,11 @@ class PictureLayout:
         return [list(map(board.cell, island)) for each in slices for island in board.grid.islands(each)]
 
 
-def middle(spots: Iterable[Spot]) -> Spot:
+def _mean(spots: Iterable[Spot]) -> Spot:
     xs, ys = zip(*spots, strict=True)
-    return round(sum(xs) / len(xs), 1), round(sum(ys) / len(ys), 1)
+    return sum(xs) / len(xs), sum(ys) / len(ys)
+
+
+def middle(spots: Iterable[Spot]) -> Spot:
+    x, y = _mean(spots)
+    return round(x, 1), round(y, 1)

@@ -27,6 +27,10 @@ class Renderer(ABC):
         """Return the solution as pairs of a text and its terminal style. Override to add colour to `board_text`."""
         return [(self.board_text(solution), "")]
 
+    def rules(self) -> dict[str, str]:
+        """Return the puzzle's rules in whole sentences, by heading, for the report, the booklet and the page's help."""
+        return {}
+
     def plain(self, solution: SolutionData) -> str:
         """Return the heading and `board_text`, as `--format plain` prints them. Kinds do not override this."""
         return f"Solution for: {self.puzzle.heading(solution.labels)}:\n{self.board_text(solution)}"

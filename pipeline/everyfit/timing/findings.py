@@ -2,10 +2,10 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from everyfit.errors import plural
+from everyfit.errors import listed, plural
 from everyfit.timing.comparing import Comparison
 from everyfit.timing.figures import NOISE_OF_ONE_RUN, Ratio, as_text, ratio, time_of
 from everyfit.timing.records import COMMAND, OURS, Measurement, Report
@@ -89,11 +89,11 @@ class Findings:
         if on_calendar:
             yield "**The flood fill** lets an engine give up on a board"
             yield "that has a closed-off region which the remaining pieces cannot fill."
-            yield f"When the engines count the calendar with the flood fill, {_listed(on_calendar)} than without it."
+            yield f"When the engines count the calendar with the flood fill, {listed(on_calendar)} than without it."
         helped = {row.workload for row, gain in gains if gain.outcome == "faster"}
         not_helped = dict.fromkeys(row.workload for row, _ in gains if row.workload not in helped)
         if not_helped:
-            yield f"On the {_listed(not_helped)}, the flood fill makes no engine clearly faster."
+            yield f"On the {listed(not_helped)}, the flood fill makes no engine clearly faster."
 
     def _contests(self, whole: bool) -> list[tuple[Ratio, Measurement, Measurement]]:
         """Compare our warm calls with all other programs, or our `whole` commands with the peers, the worst first."""
@@ -117,7 +117,7 @@ class Findings:
             if outcomes:
                 first, *rest = (f"{outcome} in {number}" for outcome, number in outcomes.items())
                 first += f" of {plural(outcomes.total(), 'comparison')}"
-                yield f"{subject} is {_listed([first, *rest])}."
+                yield f"{subject} is {listed([first, *rest])}."
 
     def _losses(self) -> Iterator[str]:
         """Yield a list of the warm calls that lose, and a list of the whole commands that lose."""
@@ -158,8 +158,3 @@ def _time(row: Measurement) -> str:
 def _in_words(gain: Ratio) -> str:
     words = str(gain).replace("~", "about ").replace(">", "over ").replace("x ", " times ")
     return words if gain.sure else "not clearly faster or slower"
-
-
-def _listed(words: Iterable[str]) -> str:
-    *most, last = words
-    return f"{', '.join(most)} and {last}" if most else last

@@ -17,5 +17,17 @@ class CoverRenderer(Renderer):
             lines = [" ".join([line, "|", *name.split()]) for line, name in zip(lines, names, strict=True)]
         return "\n".join(lines) or "(no options)"
 
+    def rules(self) -> dict[str, str]:
+        puzzle = self.puzzle
+        primary = puzzle.items[: puzzle.primary_items]
+        has_secondary = len(primary) < len(puzzle.items)
+        is_exact = all(item.lower == item.upper == 1 for item in primary)
+        how_many = "exactly one of them" if is_exact else "as many of them as its bounds allow"
+        rules = {"Goal": f"Choose options so that each {'primary ' if has_secondary else ''}item is in {how_many}."}
+        if has_secondary:
+            unless = ", unless they all give it the same colour" if puzzle.entries.colour.any() else ""
+            rules["Secondary"] = f"A secondary item may be in at most one of the chosen options{unless}."
+        return rules
+
 
 RENDERER = CoverRenderer

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
-from everyfit.errors import InputError, abridged, option, plural
+from everyfit.errors import InputError, option, plural
 from everyfit.grids.geometry import Form, Motion
 from everyfit.grids.square import SQUARES
 from everyfit.kinds.edges.labels import AS_MATRIX, split_sign, unrelated_tiles
@@ -113,12 +113,6 @@ class Edges(BoardPuzzle):
         listed = ", ".join(f"{number} of {label!r}" for label, number in list(extra.items())[:12])
         room = f", and only {outward} can face outwards" if outward else ""
         return f"The labels cannot pair up: {plural(sum(extra.values()), 'edge')} have no partner ({listed}){room}."
-
-    def terms(self) -> dict[str, str]:
-        pairs = sorted(pair for pair in self.pairs if pair[0] <= pair[1])
-        only_equal = all(label == other for label, other in pairs)
-        match = "Equal labels meet" if only_equal else abridged([f"{label} meets {other}" for label, other in pairs])
-        return {"Match": f"{match}.", "Border": "" if self.border is None else f"Every outer edge shows {self.border}."}
 
     def likely_causes(self) -> list[str]:
         mismatch = self.mismatch()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import cycle
 
+from everyfit.errors import listed
 from everyfit.kinds.edges.puzzle import Edges
 from everyfit.model.puzzle import Labels
 from everyfit.model.solution import Placed, SolutionData
@@ -75,7 +76,6 @@ def _labels(marks: Sequence[str], letters: float = 15) -> str:
 class EdgesRenderer(BoardRenderer[Edges]):
     size = 96
     scales = False
-    print_zoom = 0.62
 
     @cached_property
     def _colours(self) -> dict[str, str]:
@@ -109,14 +109,21 @@ class EdgesRenderer(BoardRenderer[Edges]):
             + "</g>"
         )
 
-    def print_style(self) -> str:
-        larger = (
-            "#challenges .piece circle { r: 26px; }\n#challenges .piece text { font-size: 30px; translate: 0 6px; }"
-        )
-        return larger if self.has_short_names else ""
+    def rules(self) -> dict[str, str]:
+        rules = super().rules() | {"Goal": "Put one tile on each square of the board.", "Match": self._match_rule()}
+        if self.puzzle.border is not None:
+            rules["Border"] = f"Every edge that touches no other tile must show {self.puzzle.border}."
+        return rules
 
-    def booklet_rules(self) -> list[str]:
-        return [] if self.puzzle.border is None else [f"The outside must show {self.puzzle.border}."]
+    def _match_rule(self) -> str:
+        labels = sorted(self._colours)
+        pairs = self.puzzle.pairs
+        if pairs == {(label, label) for label in labels}:
+            return "Where two tiles touch, their edges must have the same label."
+        if not pairs:
+            return "No label meets another, so no two tiles can touch."
+        meetings = [f"{label} meets {other}" for label, other in sorted(pairs) if label <= other]
+        return f"Where two tiles touch, their labels must make one of these pairs: {listed(meetings)}."
 
     def engraving(self, name: str, marks: Sequence[str]) -> str:
         x, y = self.layout.centres[0]

@@ -16,12 +16,7 @@ class PackingRenderer(BoardRenderer[Packing]):
         }
 
     def print_style(self) -> str:
-        style = '.piece > path[stroke-width="1.5"] { stroke-width: 2.5; }'
-        if self.has_short_names:
-            style += (
-                '\n.piece text, .pieces text[font-size="15"] { font-size: 23px; font-weight: bold; translate: 0 3px; }'
-            )
-        return style
+        return '.piece > path[stroke-width="1.5"] { stroke-width: 2.5; }'
 
 
 RENDERER = PackingRenderer

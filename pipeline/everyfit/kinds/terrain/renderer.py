@@ -1,8 +1,10 @@
 """Pictures of terrain puzzles. Pieces are frames, so the ground shows through them."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import cycle
 
+from everyfit.errors import listed
 from everyfit.grids.geometry import Form
 from everyfit.grids.square import Squares
 from everyfit.kinds.terrain.job import TerrainJob
@@ -11,7 +13,7 @@ from everyfit.model.board import Piece
 from everyfit.model.job import Job
 from everyfit.model.puzzle import Labels
 from everyfit.model.solution import Placed
-from everyfit.rendering.board_renderer import RIM, BoardRenderer
+from everyfit.rendering.board_renderer import DASHED, RIM, BoardRenderer
 from everyfit.rendering.svg_text import INK, LETTER_WIDTH, clean, fitted
 from everyfit.validation.documents import Document, choose
 
@@ -82,6 +84,8 @@ class TerrainRenderer(BoardRenderer[Terrain]):
         grounds = []
         for (cell, (x, y)), letter in zip(self.layout.centres.items(), str(labels["board"]), strict=True):
             ground = self.cell(cell, 0, 0, f'fill="{self._colours[letter]}" stroke="#fff"')
+            if cell in self.puzzle.optional and cell not in covered:
+                ground += self.cell(cell, 4, 8, f'class="optional" {DASHED}')
             x, y = (x + 19, y + 20) if self._has_corners else (x, y + 23)
             grounds.append(f'<g class="ground">{ground}{fitted(letter, x, y, (26, 26), self._letters)}</g>')
         return grounds
@@ -101,31 +105,41 @@ class TerrainRenderer(BoardRenderer[Terrain]):
 
     def _grounds_in_words(self, letters: str) -> str:
         names = dict(self.puzzle.grounds)
-        return " or ".join(names[letter] or letter for letter in letters)
+        return listed((names[letter] or letter for letter in letters), "or") if letters else "no ground"
 
     def print_style(self) -> str:
         return (
             f'[fill="{GROUNDS["water"]}"] {{ fill: #86BCE8; }}\n'
-            "#challenges .ground text { font-size: 22px; font-weight: bold; translate: -4px 3px; }\n"
+            "#challenges .ground text { font-weight: bold; }\n"
             '.piece > path[stroke-width="2"] { stroke-width: 5; }'
         )
 
-    def booklet_rules(self) -> list[str]:
-        """Marks that are drawn as animals need no words."""
-        return [
-            f"The mark {mark} may lie {f'only on {self._grounds_in_words(letters)}' if letters else 'nowhere'}."
-            for mark, letters in self.puzzle.marks.items()
-            if not self._animal(mark)
-        ]
+    def rules(self) -> dict[str, str]:
+        names = [f"{letter} is {name}" for letter, name in self.puzzle.grounds if name]
+        grounds = "The letter on a cell is its ground" + (f": {listed(names)}." if names else ".")
+        return super().rules() | {"Grounds": grounds, "Marks": " ".join(self._mark_rules())}
 
-    def play_rules(self) -> list[str]:
-        rules = []
-        for mark, letters in self.puzzle.marks.items():
-            subject = f"A {self._animal(mark)}" if self._animal(mark) else mark
-            rules.append(f"{subject} may lie on {self._grounds_in_words(letters) or 'no ground'}.")
-        if any(not mark for piece in self.puzzle.pieces for _, mark in piece.form):
-            rules.append(f"A blank part may lie on {self._grounds_in_words(self.puzzle.letters)}.")
-        return rules
+    def _mark_rules(self) -> Iterator[str]:
+        puzzle = self.puzzle
+        used = {mark for piece in puzzle.pieces if piece.count for mark in puzzle.marks_shown(piece.form)}
+        marks = {mark: letters for mark, letters in puzzle.marks.items() if mark in used}
+        if marks:
+            yield "The marks on the pieces must keep to their grounds."
+        for mark, letters in marks.items():
+            animal = self._animal(mark)
+            yield f"{f'A {animal}' if animal else f'The mark {mark}'} may lie on {self._grounds_in_words(letters)}."
+        has_blanks = "" in used
+        if has_blanks:
+            yield "A blank part of a piece may lie on any ground."
+        unmarked = "".join(letter for letter in puzzle.letters if letter not in "".join(marks.values()))
+        if marks and unmarked:
+            cell = f"A cell that is {self._grounds_in_words(unmarked)}"
+            if not has_blanks:
+                yield f"{cell} cannot be covered."
+            elif puzzle.optional:
+                yield f"{cell} can be covered only by a blank."
+            else:
+                yield f"{cell} must be covered too, by a blank."
 
     def play_data(self, job: Job) -> Document:
         assert isinstance(job, TerrainJob)

@@ -49,7 +49,7 @@ def render_play(compiled: CompiledBoard, job: Job) -> str:
             rim=layout.outline(puzzle.board.cells, -6, 10),
             cells=list(_cells(renderer)),
             forms=forms,
-            rules=renderer.play_rules(),
+            rules=list(renderer.rules().values()),
             flips=any(form["flip"] != at for at, form in enumerate(data["forms"])),
             style=Markup(read_static(PACKAGE, "play.css")),
             script=Markup(script),

@@ -35,7 +35,7 @@ def render(run: RunReader) -> str:
         never=piece_maps.NEVER,
         shades=piece_maps.SHADES,
         data=sections.data,
-        terms=terms(run.job) | best_score(run),
+        terms=terms(run.job, is_pool=run.record.command == "design") | best_score(run),
         names=dict(enumerate(run.record.board_names or [])),
         # Only the core of BokehJS: its widgets, tables and TeX would treble the page.
         library=[Markup(js) for js in Resources("inline", components=["bokeh"], log_level="warn").js_raw],

@@ -1,18 +1,20 @@
 """Lists the terms of a run, for the top of the report: every option and rule that changes the answer."""
 
 from everyfit.errors import abridged, plural
-from everyfit.model.board import BoardPuzzle, Piece, on_board
+from everyfit.kinds.registry import renderer_for
+from everyfit.model.board import on_board
 from everyfit.model.job import Job
 from everyfit.model.puzzle import Puzzle
 
 
-def terms(job: Job) -> dict[str, str]:
+def terms(job: Job, is_pool: bool = False) -> dict[str, str]:
+    """Return the terms by heading. With `is_pool`, the puzzle's pieces are those from which `design` makes its sets."""
     puzzle = job.puzzle
     options = job.options
     known = {
+        **renderer_for(puzzle).rules(),
+        **({"Pieces": "Each set is taken from the pool, and all its pieces are used."} if is_pool else {}),
         "Only": job.choice(),
-        **(_rules(on_board(puzzle)) if puzzle.has_board else {}),
-        **puzzle.terms(),
         "Placed": _names([piece.name for piece in options.placed], "{}. Only solutions that keep them count."),
         **job.terms(),
         "Distinct": f"{images(puzzle)} count once." if options.distinct else "",
@@ -33,19 +35,3 @@ def images(puzzle: Puzzle) -> str:
 
 def _names(names: list[str], sentence: str) -> str:
     return sentence.format(abridged(names)) if names else ""
-
-
-def _rules(puzzle: BoardPuzzle) -> dict[str, str]:
-    pieces = [piece for piece in puzzle.pieces if piece.count]
-    mirrors = not puzzle.board.grid.solid and any(motion.mirrors for motion in puzzle.motions)
-
-    def barred(held: list[Piece], verb: str) -> str:
-        if len(held) == len(pieces):
-            return f"Off: no piece may be {verb}."
-        return _names([piece.name for piece in held], "Off for {}.")
-
-    return {
-        "Flipping": barred([piece for piece in pieces if mirrors and not piece.flip], "turned over"),
-        "Rotation": barred([piece for piece in pieces if not piece.rotate], "turned"),
-        "Optional": f"{plural(len(puzzle.optional), 'cell')} may stay empty." if puzzle.optional else "",
-    }
