@@ -22,6 +22,9 @@ PAGE_WIDTH = 700
 PAGE_HEIGHT = 900
 BOX_PADDING = 24  # the pixels that a board's box adds to its width
 LEAST_SCALE = 0.36  # at a smaller scale, cells are too small for a pencil
+LARGEST_CELL = 48  # in pixels
+MARKED_SCALE = 0.7  # suits the larger cells of pieces that have marks
+SAMPLE = 3  # the boards whose words decide a layout
 MOST_ACROSS = 4
 MOST_NAMED = 12  # of the pieces that a challenge leaves to place
 
@@ -42,9 +45,9 @@ def render_booklet(puzzle: BoardPuzzle, challenges: Sequence[Challenge], seed: i
     renderer = board_renderer_for(puzzle)
     starts = [challenge.start for challenge in challenges]
     answers = [challenge.answer for challenge in challenges]
-    start_layout = page_layout(renderer, starts, wanted=6, largest_cell=48, caption_height=70)
-    answer_layout = page_layout(renderer, answers, wanted=12, largest_cell=40, caption_height=46)
-    pieces = _loose_pieces(renderer, max(start_layout.scale, ROOMY))
+    start_layout = page_layout(renderer, starts, wanted=6, caption_height=70)
+    answer_layout = page_layout(renderer, answers, wanted=12, caption_height=46)
+    pieces = _loose_pieces(renderer, start_layout.scale)
     start_pictures = _pictures(renderer, starts, start_layout.scale)
     answer_pictures = _pictures(renderer, answers, answer_layout.scale)
     abbreviations = abbreviate([*(piece.picture for piece in pieces), *start_pictures, *answer_pictures])
@@ -72,27 +75,36 @@ def render_booklet(puzzle: BoardPuzzle, challenges: Sequence[Challenge], seed: i
 
 
 def page_layout(
-    renderer: BoardRenderer[Any], boards: Sequence[SolutionData], wanted: int, largest_cell: int, caption_height: int
+    renderer: BoardRenderer[Any], boards: Sequence[SolutionData], wanted: int, caption_height: int
 ) -> PageLayout:
     """Choose the largest scale at which a page holds `wanted` of the boards with their captions.
 
-    If their words would then be too small to read, a page holds fewer. No cell gets over `largest_cell` pixels, unless
-    its words need more.
+    A page holds fewer if that gives room to a word that would be too small to read.
     """
-    largest = max(largest_cell / renderer.size, ROOMY)
+
+    def too_small(layout: PageLayout) -> set[str]:
+        return {word for picture in _pictures(renderer, boards[:SAMPLE], layout.scale) for word in picture.too_small()}
+
+    *smaller, largest = (
+        _fitting(renderer, on_page, caption_height) for on_page in range(min(wanted, len(boards)), 0, -1)
+    )
+    hopeless = too_small(largest)
+    least_scale = ROOMY if hopeless else LEAST_SCALE
+    return next((each for each in smaller if each.scale >= least_scale and too_small(each) <= hopeless), largest)
+
+
+def _fitting(renderer: BoardRenderer[Any], on_page: int, caption_height: int) -> PageLayout:
+    """Return the layout with the largest boards, of those that put so many on a page."""
     # A legend grows as the picture shrinks, so take its height at a small scale.
     _, _, width, height = view_box(renderer.for_print(ROOMY))
-    for on_page in range(min(wanted, len(boards)), 0, -1):
-        scale = 0.0
-        for across in range(1, min(on_page, MOST_ACROSS) + 1):
-            room_across = PAGE_WIDTH / across - BOX_PADDING
-            room_down = PAGE_HEIGHT / math.ceil(on_page / across) - caption_height
-            scale = max(scale, min(room_across / width, room_down / height, largest))
-        pixels = int(scale * width)
-        scale = pixels / width
-        if scale >= LEAST_SCALE and all(picture.is_legible() for picture in _pictures(renderer, boards[:3], scale)):
-            break
-    return PageLayout(min(MOST_ACROSS, PAGE_WIDTH // (pixels + BOX_PADDING)), pixels, scale)
+    largest = max(LARGEST_CELL / renderer.size, MARKED_SCALE)
+    scale = 0.0
+    for across in range(1, min(on_page, MOST_ACROSS) + 1):
+        room_across = PAGE_WIDTH / across - BOX_PADDING
+        room_down = PAGE_HEIGHT / math.ceil(on_page / across) - caption_height
+        scale = max(scale, min(room_across / width, room_down / height, largest))
+    pixels = max(1, int(scale * width))
+    return PageLayout(min(MOST_ACROSS, PAGE_WIDTH // (pixels + BOX_PADDING)), pixels, pixels / width)
 
 
 def _pictures(renderer: BoardRenderer[Any], boards: Sequence[SolutionData], scale: float) -> list[Printed]:
@@ -101,6 +113,8 @@ def _pictures(renderer: BoardRenderer[Any], boards: Sequence[SolutionData], scal
 
 
 def _loose_pieces(renderer: BoardRenderer[Any], scale: float) -> list[LoosePicture]:
+    """Draw the pieces at the scale of the challenges, or larger if that is small."""
+    scale = max(scale, ROOMY if renderer.scales else MARKED_SCALE)
     colours = piece_colours(SolutionData(renderer.puzzle, {}, 0, 0, {}))
     on_paper = renderer.for_print(scale)
     pictures = []

@@ -26,10 +26,6 @@ class Printed(NamedTuple):
     def too_small(self) -> list[str]:
         return [word for word, size in written(self.svg) if size * self.scale < LEAST]
 
-    def is_legible(self) -> bool:
-        """Tell whether every word, or else its abbreviation, has room."""
-        return all(cell_len(word) > SHORT and self.scale >= ROOMY for word in self.too_small())
-
     def lettered(self, abbreviations: Mapping[str, str]) -> str:
         """Return the picture with these abbreviations, and with no word under the least size."""
         least = LEAST / self.scale

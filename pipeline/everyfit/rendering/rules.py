@@ -28,7 +28,7 @@ def board_rules(puzzle: BoardPuzzle) -> dict[str, str]:
         "Open": _open_cells(puzzle),
         "Optional": _optional_cells(puzzle),
         "Layers": _layers(puzzle),
-        "Pieces": _counts(puzzle),
+        f"{puzzle.piece_noun.capitalize()}s": _counts(puzzle),
         "Turning": _moves(puzzle),
         "Parts": _parts(puzzle),
     }
@@ -49,16 +49,18 @@ def _is_all_optional(puzzle: BoardPuzzle) -> bool:
 
 
 def _goal(puzzle: BoardPuzzle) -> str:
-    grid = puzzle.board.grid
-    cells = grid.name.split()[0]
+    board = puzzle.board
     noun = puzzle.piece_noun
-    if _is_all_optional(puzzle):
-        goal = f"Fit the {noun}s {'into' if grid.solid else 'onto'} the board of {cells}."
-    else:
-        exception = ", but for the cells that stay open" if _leaves_open(puzzle) else ""
-        goal = f"{'Fill' if grid.solid else 'Cover'} the {'' if puzzle.optional else 'whole '}board of {cells}"
-        goal += f"{exception}."
-    return f"{goal} No {noun} may overlap another or stick out."
+    is_stack = board.box[0] > 1
+    exceptions = []
+    if _leaves_open(puzzle):
+        exceptions.append("stay open")
+    if puzzle.optional:
+        exceptions.append("may stay empty")
+    but = f", except those that {listed(exceptions, 'or')}" if exceptions else ""
+    task = f"Fit the {noun}s in." if _is_all_optional(puzzle) else f"{'Fill' if is_stack else 'Cover'} every cell{but}."
+    shape = f"{'stack' if is_stack else 'grid'} of {board.grid.name.split()[0]}"
+    return f"The board is a {shape}. {task} No {noun} may overlap another or stick out."
 
 
 def _open_cells(puzzle: BoardPuzzle) -> str:
@@ -118,7 +120,7 @@ def _counts(puzzle: BoardPuzzle) -> str:
         if piece.count > 1 and piece.optional_copies >= puzzle.room_for(len(piece.form)):
             return f"at least {_times(piece.fewest)}" if piece.fewest else "as often as you like, or not at all"
         if piece.fewest:
-            return f"{piece.fewest:,} to {piece.count:,} times"
+            return f"from {piece.fewest:,} to {piece.count:,} times"
         return "once or not at all" if piece.count == 1 else f"up to {piece.count:,} times, or not at all"
 
     sentences = [f"Use {subject} {phrase}." for subject, phrase in _by_piece(puzzle, how_often)]

@@ -110,6 +110,7 @@ class TerrainRenderer(BoardRenderer[Terrain]):
     def print_style(self) -> str:
         return (
             f'[fill="{GROUNDS["water"]}"] {{ fill: #86BCE8; }}\n'
+            ".ground path { stroke: #777; }\n"
             "#challenges .ground text { font-weight: bold; }\n"
             '.piece > path[stroke-width="2"] { stroke-width: 5; }'
         )
@@ -156,7 +157,7 @@ class TerrainRenderer(BoardRenderer[Terrain]):
         x, y = self.layout.centres[cell]
         if animal := self._animal(mark):
             return f'<g transform="translate({x:g} {y:g})"><title>{animal}</title>{PICTURES[animal]}</g>'
-        return fitted(mark, x, y, (48, 30), self.letters(22), ' font-weight="bold"')
+        return fitted(mark, x, y, (56, 30), self.letters(22), ' font-weight="bold"')
 
     def piece(self, name: str, placed: Placed, colour: str) -> str:
         x, y = self.layout.centres[min(placed.cells)]
