@@ -55,9 +55,19 @@ def opening(report):
 def test_the_page_answers_before_it_lists(made_up):
     text = opening(made_up())
     assert "all 5 solutions of the calendar puzzle in 2.00 s**, on 2 cores. That is 4.0 times faster than a" in text
-    assert "chooses the `sweep` engine" in text and "with the flood fill, `search` is 3.0 times faster" in text
+    assert "chooses the `sweep` engine" in text and "`search` engine is 3.0 times faster with the flood" in text
     assert "|" not in text and "is slower" not in text and "no engine clearly" not in text
     assert "On the calendar, the flood fill makes no engine clearly faster" in opening(made_up(seconds=5.5))
+
+
+@pytest.mark.parametrize("quick", [False, True])
+def test_the_opening_says_which_dates_it_means_and_explains_its_terms(quick):
+    report = folder.published(quick)
+    text = opening(report)
+    assert "At counting the solutions of all dates, it is" in text
+    assert ("is of less work: the calendar, for only 7 dates" in text) == ("only 7" in pages.chart(report)) == quick
+    assert text.partition("flood fill")[2].startswith("** is a test that")
+    assert text.partition("`pieces`")[2].startswith(" engine, which takes the pieces in order")
 
 
 def test_a_loss_to_a_peer_is_told_beside_the_whole_command(made_up):

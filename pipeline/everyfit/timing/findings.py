@@ -11,6 +11,15 @@ from everyfit.timing.figures import NOISE_OF_ONE_RUN, Ratio, as_text, ratio, tim
 from everyfit.timing.records import COMMAND, OURS, Measurement, Report
 from everyfit.timing.workloads import GROUPS, LOAD, SEARCH, WARM, Workload, workloads
 
+# What each engine does, to follow its name in a sentence.
+ENGINES = {
+    "pieces": "takes the pieces in order and tries each piece everywhere",
+    "search": "always fills the first empty cell",
+    "fewest": "always branches on the cell or piece that has the fewest placements left",
+    "sweep": "solves all dates or boards together so that they share their work",
+    "frontier": "only counts, and keeps each outline of the filled cells once, with the number of ways to reach it",
+}
+
 
 class Result(NamedTuple):
     """All the measurements of one workload: everyfit's, and those that it is compared with."""
@@ -75,21 +84,36 @@ class Findings:
     def _engine(self) -> Iterator[str]:
         run = self.rows.get(f"calendar-run, {OURS}")
         if run and run.auto:
-            yield f"**For the calendar, everyfit chooses the `{run.auto}` engine.** An engine is a method of solving."
+            yield f"**For the calendar, everyfit chooses the `{run.auto}` engine.** An engine is a method of solving,"
+            yield f"and this one {ENGINES[run.auto]}."
             if gain := ratio(self.rows.get(f"calendar, {OURS}"), self.rows.get(f"calendar-search, {OURS}")):
-                yield f"At counting, this engine is {_in_words(gain)} than the `search` engine,"
-                yield "which solves the dates one at a time."
+                yield f"At counting the solutions of all dates, it is {_in_words(gain)} than the `search` engine,"
+                yield f"which takes the dates one at a time, and {ENGINES['search']}."
+                yield from self._on_few_dates(run.auto)
             yield "Other puzzles may get other engines, and the notes in the tables say which."
+
+    def _on_few_dates(self, engine: str) -> Iterator[str]:
+        """A quick report charts only a few dates, on which another engine may win."""
+        ours, search = (self.rows.get(f"calendar, all, {name}, one core") for name in (engine, "search"))
+        if self.report.about.quick and ours and (gain := ratio(ours, search)):
+            yield f"The chart of this quick report is of less work: {_mid_sentence(ours.title)}."
+            yield f"So few dates have little work to share, and on them `{engine}` is {_in_words(gain)} than `search`."
 
     def _flood_fill(self) -> Iterator[str]:
         # Edge-matching tiles are pruned in another way.
         rungs = [row for row in self.rungs if row.goal == "all" and row.workload != "edges"]
         gains = [(row, gain) for row in rungs if (gain := self.gain(row))]
-        on_calendar = [f"`{row.method}` is {_in_words(gain)}" for row, gain in gains if row.workload == "calendar"]
+        on_calendar = [(row, gain) for row, gain in gains if row.workload == "calendar"]
+        if gains:
+            yield "**The flood fill** is a test that an engine makes as it places pieces."
+            yield "It finds the closed-off regions of empty cells,"
+            yield "so that the engine can give up on a board with a region that the remaining pieces cannot fill."
         if on_calendar:
-            yield "**The flood fill** lets an engine give up on a board"
-            yield "that has a closed-off region which the remaining pieces cannot fill."
-            yield f"When the engines count the calendar with the flood fill, {listed(on_calendar)} than without it."
+            yield f"Engines were timed with and without it on {_mid_sentence(on_calendar[0][0].title)}."
+        for row, gain in on_calendar:
+            # The paragraph before this one has introduced these two.
+            what = "" if row.method in ("search", "sweep") else f", which {ENGINES[row.method]},"
+            yield f"The `{row.method}` engine{what} is {_in_words(gain)} with the flood fill."
         helped = {row.workload for row, gain in gains if gain.outcome == "faster"}
         not_helped = dict.fromkeys(row.workload for row, _ in gains if row.workload not in helped)
         if not_helped:
@@ -149,6 +173,10 @@ def verdict(comparison: Comparison) -> Iterator[str]:
         caveat = ", which could be noise" if is_noise else ""
         yield f"**Work on one core takes {middle:.2f} times as long here** as there{caveat}."
         yield f"That is the median of {len(values)} measurements, of which half lie between {low:.2f} and {high:.2f}."
+
+
+def _mid_sentence(title: str) -> str:
+    return as_text(title[:1].lower() + title[1:])
 
 
 def _time(row: Measurement) -> str:

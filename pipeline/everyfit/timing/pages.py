@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from everyfit.timing import figures, folder
 from everyfit.timing.comparing import Comparison
-from everyfit.timing.findings import Findings, verdict
+from everyfit.timing.findings import ENGINES, Findings, verdict
 from everyfit.timing.records import UNTIED, Report
 
 
@@ -32,7 +32,7 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.globals |= {"figures": figures, "verdict": verdict, "log": math.log10, "UNTIED": UNTIED}
+TEMPLATES.globals |= {"figures": figures, "verdict": verdict, "log": math.log10, "UNTIED": UNTIED, "ENGINES": ENGINES}
 TEMPLATES.filters |= {"text": figures.as_text, "table": _table, "geometric_mean": geometric_mean}
 
 

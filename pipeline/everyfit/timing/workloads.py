@@ -136,7 +136,7 @@ class Ladder(NamedTuple):
 
 def ladders(quick: bool) -> list[Ladder]:
     if quick:
-        days = "8 April"
+        days = "only 7 dates, 8 April on each weekday"
         where = {"month": "Apr", "day": 8}
         boards = 50
         tiles = "edges-quick"
