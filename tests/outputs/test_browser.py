@@ -118,11 +118,33 @@ def test_a_calendar_on_a_phone_from_today_to_another_date_and_back(visit, stored
 
     page.focus("#date")
     page.keyboard.type("0431")
-    assert (chosen(page)[0], pieces.count()) == ("No such date", 0)
+    assert (chosen(page)[0], pieces.count()) == ("Not a date yet", 0)
     for address, title in ("at=7,0,2026", "Sat 1 Jan"), ("date=<img src=x>", "No such date"), ("at=8,0,1", "Thu 4 Mar"):
         page.evaluate("(address) => { location.hash = address; }", address)
         page.wait_for_selector(f"#chosen-title >> text={title}")
     assert pieces.count() == 0
+
+
+def test_a_chosen_weekday_stays_and_an_empty_field_is_no_mistake(visit):
+    visit.clock.set_system_time("2027-03-04T12:00")  # a Thursday, so the click changes nothing
+    page = visit("calendar")
+    page.click(".switch >> text=Thu")
+    page.select_option("#across", "9")
+    page.select_option("#down", "Apr")
+    assert (chosen(page)[0], page.input_value("#date")) == ("Thu 9 Apr", "")
+    page.focus("#date")
+    page.keyboard.press("Shift")
+    assert chosen(page)[0] == "Thu 9 Apr"
+
+    page.fill("#date", "2026-04-08")
+    page.select_option("#across", "10")
+    assert chosen(page)[0] == "Fri 10 Apr"
+    page.fill("#date", "")
+    assert chosen(page)[0] == "No date chosen"
+    page.fill("#date", "2026-04-08")
+    for key in "Backspace", "Tab", "Backspace", "Tab", "Backspace":
+        page.keyboard.press(key)
+    assert chosen(page)[0] == "No date chosen"
 
 
 def test_a_run_of_some_dates_opens_on_the_first_and_knows_their_weekdays(visit):

@@ -47,6 +47,8 @@ export function explore({ across, down, turned, sparse, noun, solution, layers, 
   let place = { layer: 0, cell: Math.max(0, layers[0].counts.findIndex(Boolean)) };
   let year = today().getUTCFullYear();
   let revealed = false;
+  let layerChosen = false; // a weekday that the reader chose stays, until the reader chooses a whole date
+  let dateMissing = false; // whether the page is saying that the field has no date
   let [shaded, listed] = [-1, -1]; // the layer in the heatmap, and the year in the table
 
   /** @param {Place} place */
@@ -108,11 +110,12 @@ export function explore({ across, down, turned, sparse, noun, solution, layers, 
     const date = calendar.inYear(place.cell, year);
     if (!date) return [`${year} has no such date.`];
     if (!calendar.locate(date)) return [`${inWords(date)} is not part of this run.`];
-    return [`In ${year} this day is `, linkButton(inWords(date), () => chooseDate(date)), "."];
+    return [`In ${year} this day is `, linkButton(inWords(date), () => chooseWholeDate(date)), "."];
   }
 
   /** @param {Place} next @param {Date | null} date the one that it stands for */
   function show(next, date) {
+    dateMissing = false;
     [place, year] = [next, date?.getUTCFullYear() ?? dates?.layers[next.layer]?.year ?? year];
     const { layer, cell } = place;
     const [count, board] = [layers[layer].counts[cell], layers[layer].boards[cell]];
@@ -169,7 +172,7 @@ export function explore({ across, down, turned, sparse, noun, solution, layers, 
     ].join(" ");
     const listing = [...known.slice(0, Math.min(none, HARDEST)), ...known.slice(none, none + HARDEST)];
     const rows = listing.map(({ date, at, count }) => {
-      const link = linkButton(title(at), () => (chooseDate(date), bringUp()));
+      const link = linkButton(title(at), () => (chooseWholeDate(date), bringUp()));
       return make("tr", "", make("td", "", link), make("td", "number", figure(count)));
     });
     element("year-dates").replaceChildren(...rows);
@@ -180,6 +183,18 @@ export function explore({ across, down, turned, sparse, noun, solution, layers, 
   function chooseDate(date) {
     history.replaceState(null, "", `#date=${spell(date)}`);
     showDate(date);
+  }
+
+  /** @param {Date} date */
+  function chooseWholeDate(date) {
+    layerChosen = false;
+    chooseDate(date);
+  }
+
+  /** @param {number} layer */
+  function chooseLayer(layer) {
+    layerChosen = true;
+    choose({ ...place, layer });
   }
 
   /** @param {Place} next @param {boolean} follow whether the weekday may change, to that of the real date */
@@ -195,19 +210,26 @@ export function explore({ across, down, turned, sparse, noun, solution, layers, 
     const [layer, cell, inYear] = /^\d+,\d+,[1-9]\d{0,3}$/.exec(asked.get("at") ?? "")?.[0].split(",").map(Number) ?? [];
     if (layer < layers.length && cell < cells.length) {
       year = inYear;
+      layerChosen = true;
       return show({ layer, cell }, null);
     }
     const opening = calendar?.opening();
     if (opening) showDate(opening);
     else show(placeOf(place.cell, 0), null);
-    if (calendar && asked.has("date")) showTyped(asked.get("date") ?? "", showDate);
+    const linked = calendar && asked.get("date");
+    if (!linked) return;
+    const date = readDate(linked);
+    if (date) showDate(date);
+    else showNothing("No such date", "Check the day, month and year");
   }
 
-  /** @param {string} text @param {(date: Date) => void} then */
-  function showTyped(text, then) {
-    const date = readDate(text);
-    if (date) then(date);
-    else showNothing("No such date", "Check the day, month and year");
+  /** A browser gives no value for half a date or for 31 April, and does not say which it has. @param {HTMLInputElement} field */
+  function readField(field) {
+    const date = readDate(field.value);
+    dateMissing = !date;
+    if (date) chooseWholeDate(date);
+    else if (field.validity.badInput) showNothing("Not a date yet", "Check the day, month and year");
+    else showNothing("No date chosen", "Choose one above");
   }
 
   /** Scrolls only if the board is out of sight, and never for a tap on the heatmap. */
@@ -216,28 +238,29 @@ export function explore({ across, down, turned, sparse, noun, solution, layers, 
   }
 
   field?.addEventListener("change", () => {
-    showTyped(field.value, chooseDate);
+    readField(field);
     bringUp();
   });
-  // A field that goes from empty to 31 April has no value before or after, and so no change.
-  field?.addEventListener("keyup", () => field.validity.badInput && showTyped("", chooseDate));
+  // A field that goes between empty and 31 April has no value before or after, and so no change.
+  field?.addEventListener("keyup", () => (field.validity.badInput || dateMissing) && readField(field));
   for (const id of ["across", "down"]) {
     list(id)?.addEventListener("change", () => {
       const cell = (list("down")?.selectedIndex ?? 0) * across.length + (list("across")?.selectedIndex ?? 0);
-      choose(placeOf(cell, place.layer), place.layer > 0);
+      choose(placeOf(cell, place.layer), place.layer > 0 && !layerChosen);
       bringUp();
     });
   }
   list("layer")?.addEventListener("change", () => {
-    choose({ ...place, layer: list("layer")?.selectedIndex ?? 0 });
+    chooseLayer(list("layer")?.selectedIndex ?? 0);
     bringUp();
   });
-  radios.forEach((radio, layer) => radio.addEventListener("change", () => choose({ ...place, layer })));
+  // A click, unlike a change, comes even from the weekday that is already shown. The arrow keys click too.
+  radios.forEach((radio, layer) => radio.addEventListener("click", () => chooseLayer(layer)));
   list("year")?.addEventListener("change", () => {
     year = Number(list("year")?.value);
     const same = calendar?.inYear(place.cell, year);
     const date = [...(same ? [same] : []), ...daysOf(year)].find((each) => calendar?.locate(each));
-    if (date) chooseDate(date);
+    if (date) chooseWholeDate(date);
     else showYear((listed = year));
   });
   for (const button of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("button[data-cell]"))) {

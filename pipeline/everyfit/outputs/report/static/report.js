@@ -2,6 +2,7 @@
 
 import { element } from "./elements.js";
 import { explore } from "./explorer.js";
+import { prepareForPrinting } from "./paper.js";
 import { browse } from "./ranking.js";
 
 const { charts, explorer, ranking } = JSON.parse(element("data").textContent ?? "");
@@ -14,4 +15,5 @@ for (const [id, item] of Object.entries(charts)) {
 }
 if (explorer) explore(explorer, documents);
 if (ranking) browse(ranking);
+prepareForPrinting();
 document.body.dataset.ready = "";
