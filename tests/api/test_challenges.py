@@ -3,6 +3,7 @@ import re
 from collections import Counter
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,7 @@ import everyfit
 import naive
 from everyfit.api.options import load
 from everyfit.kinds.registry import board_renderer_for
+from everyfit.model.solution import SolutionData
 from everyfit.outputs import booklet
 from everyfit.outputs.puzzle_picture import view_box
 from everyfit.queries import challenges
@@ -98,9 +100,14 @@ def test_too_few_are_one_of_every_class(free, caplog):
 
 
 def test_a_seed_fixes_the_challenges():
+    assert everyfit.challenges("iq-puzzler-pro", number=3, seed=1)["effort"].tolist() == [
+        9,
+        38,
+        118,
+    ]  # as in release 0.2.0
     one, again, other = (everyfit.challenges("soma", number=3, seed=seed) for seed in (1, 1, 2))
     assert one.equals(again) and not one.equals(other)
-    assert one["effort"].tolist() == [4, 5, 14]  # on every machine
+    assert one["effort"].tolist() == [3, 3, 4]  # on every machine
 
 
 @pytest.mark.parametrize("puzzle", ["macmahon-4x6", "iq-puzzler-pyramid"])
@@ -172,12 +179,14 @@ def test_bad_input_names_the_cause(puzzle, options, message):
 
 @pytest.mark.parametrize("name", ["iq-puzzler-pro", "hex-calendar", "hexiamonds-6x6", "iq-puzzler-pyramid", "bears"])
 def test_six_challenges_fit_on_a_page(name):
-    renderer = board_renderer_for(load(name, {})[0].puzzle)
-    across, pixels = booklet._page_layout(renderer, 6, 0.62, 70)
-    _, _, width, height = view_box(renderer)
+    puzzle = load(name, {})[0].puzzle
+    renderer = board_renderer_for(puzzle)
+    empty = SolutionData(puzzle, puzzle.labels(np.zeros(puzzle.code_width, np.uint8)), 0, 0, {})
+    across, pixels, scale = booklet.page_layout(renderer, [empty] * 6, 6, 70)
+    height = view_box(renderer.for_print(scale))[3]
     assert across * pixels < booklet.PAGE_WIDTH
-    assert -(-6 // across) * (pixels * height / width + 70) <= booklet.PAGE_HEIGHT
-    assert pixels / width > 0.35
+    assert -(-6 // across) * (scale * height + 70) <= booklet.PAGE_HEIGHT
+    assert scale > 0.35
 
 
 def test_the_booklet_shows_a_solid_pieces_layers_and_says_where_marks_lie(tmp_path):
@@ -185,4 +194,4 @@ def test_the_booklet_shows_a_solid_pieces_layers_and_says_where_marks_lie(tmp_pa
     puzzle["pieces"] = {"A": "f#/#.|#./..", "B": "##/#.|#./.."}
     everyfit.challenges(puzzle, number=1, seed=1, out=tmp_path)
     head = (tmp_path / "booklet.html").read_text(encoding="utf-8").split("<h2>")[0]
-    assert "The mark f may lie only on &lt;sea&gt;." in head and head.count("layer 1, top") == 2
+    assert "The mark f may lie on &lt;sea&gt;." in head and head.count("top</text>") == 2

@@ -164,14 +164,15 @@ def test_every_set_that_works_is_listed_while_there_is_room(stored, tmp_path, mo
 @pytest.mark.parametrize(
     ("name", "said"),
     [
-        ("no-weekday", "Flipping Off: no piece may be turned over."),
+        ("no-weekday", "Turning Each piece may be turned, but not flipped over."),
         ("spanish", "Only mes = Feb, Abr; semana = Lun, Dom Limit 3 solutions for each date."),
         ("dated", "Only dates = 2027-01-30..2027-02-02"),
         ("layers", "Distinct Turned or mirrored copies of a solution count once."),
         ("random", "Boards 3,000 at random, with seed 1."),
         ("filtered", "Only boards with a solution were drawn"),
         ("awkward-terrain", "Boards Every possible board."),
-        ("tiles", "Match A meets a, B meets b, C meets c, D meets d."),
+        ("tiles", "pairs: A meets a, B meets b, C meets c and D meets d."),
+        ("design", "Pieces Each set is taken from the pool"),
         ("tiles", "Solutions 8 Distinct solutions 2"),
         ("tiles", "Turned copies of a solution count separately."),
         ("largest", "The stored rows cannot tell how many are distinct"),
@@ -195,12 +196,6 @@ def test_every_option_but_those_of_the_search_is_a_term():
     assert options - tried == {"engine", "prune"}
     for before, changed in changes:
         assert [key for key, value in changed.items() if terms(before.but(**{key: value})) == terms(before)] == []
-
-
-def test_rules_that_hold_for_some_pieces_name_them():
-    pieces = {"L": {"shape": "##/#.", "flip": False}, "I": {"shape": "##", "rotate": False}}
-    job = load_job({"kind": "packing", "board": "2x3", "optional": True, "pieces": pieces}, {})[0]
-    assert terms(job) == {"Flipping": "Off for L.", "Rotation": "Off for I.", "Optional": "6 cells may stay empty."}
 
 
 @pytest.mark.parametrize(

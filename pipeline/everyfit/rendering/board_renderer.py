@@ -265,9 +265,26 @@ class BoardRenderer(Renderer, Generic[Kind]):
             ) * LETTER_WIDTH * letters > room:
                 captions = shorter
         return "".join(
-            fitted(caption, (x + layout.layer_width / 2) * size, y * size - 18, (room, CAPTION + 8), letters, PALE)
-            for caption, (x, y) in zip(captions, layout.layers, strict=False)
+            fitted(
+                caption,
+                (x + layout.layer_width / 2) * size,
+                self._top_of(at) * size - 18,
+                (room, CAPTION + 8),
+                letters,
+                PALE,
+            )
+            for at, (caption, (x, _)) in enumerate(zip(captions, layout.layers, strict=False))
         )
+
+    def _top_of(self, layer: int) -> float:
+        """Return where a layer's picture begins, in cells. The upper layers of a stack of balls begin lower down."""
+        layout = self.layout
+        top = layout.layers[layer][1]
+        if not layout.board.grid.round:
+            return top
+        drawn = ((layout.board.point(cell)[0], corners) for cell, corners in layout.corners.items())
+        ys = (y - layout.layers[at][1] for at, corners in drawn if layer - 1 <= at <= layer for _, y in corners)
+        return top + min(ys, default=0)
 
     def _below(self, attributes: str) -> str:
         """Draw, under each layer of balls, the layer that it rests on, so that its place can be seen."""

@@ -101,7 +101,7 @@ def _by_piece(puzzle: BoardPuzzle, phrase_of: Callable[[Piece], str]) -> list[tu
         groups[phrase_of(piece)].append(piece.name)
     noun = puzzle.piece_noun
     ordered = sorted(groups.items(), key=lambda group: len(group[1]))
-    told = []
+    told: list[tuple[str, str]] = []
     for phrase, names in ordered:
         if len(names) == 1:
             subject = f"the {noun} {names[0]}"
