@@ -279,7 +279,7 @@ class BoardRenderer(Renderer, Generic[Kind]):
     def _top_of(self, layer: int) -> float:
         """Return where a layer's picture begins, in cells. The upper layers of a stack of balls begin lower down."""
         layout = self.layout
-        top = layout.layers[layer][1]
+        top: float = layout.layers[layer][1]
         if not layout.board.grid.round:
             return top
         drawn = ((layout.board.point(cell)[0], corners) for cell, corners in layout.corners.items())
