@@ -123,6 +123,17 @@ def test_best(workplace, cli):
     assert says("docs/best.md", f"# {names['tomorrow'].score} pieces stay")
 
 
+def test_batches(workplace, cli, capsys):
+    shutil.copytree(ROOT / "configs", "configs")
+    batch, verified, _, compared, counted = run_commands("docs/batches.md", cli).values()
+    for out, shown in zip((batch, compared), blocks(ROOT / "docs/batches.md", "text"), strict=True):
+        assert re.sub(r"[\d.]+ s", "", out).split() == re.sub(r"[\d.]+ s", "", shown).split()
+    assert verified.count("OK") == 3
+    assert counted.startswith("9,356 solutions")
+    run_page("docs/batches.md")
+    assert capsys.readouterr().out.split()[:5] == ["only_a", "only_b", "0", "230", "0"]
+
+
 def test_tables(workplace):
     names = run_page("docs/tables.md")
     assert len(names["april"]) == names["targets"].query("month == 'Apr'")["solutions"].sum()

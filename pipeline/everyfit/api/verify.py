@@ -24,8 +24,10 @@ def verify(folder: PathLike | Iterable[PathLike], *others: PathLike, progress: b
 
     Parameters
     ----------
-    folder, *others : path, Run, or a list of them
-        The folders that `run` or `design` wrote. A folder that `run_all` wrote stands for all its runs.
+    folder : path, Run, or a list of them
+        The folder that `run` or `design` wrote. A folder that `run_all` wrote stands for all its runs.
+    others : path or Run
+        Further runs to check.
     progress : bool
         Show a progress line, in a terminal or a notebook, if the work takes over a second.
 
