@@ -77,7 +77,7 @@ class Sections:
         distinct = symmetric.distinct(scan.uses) if symmetric and run.record.complete and not counts.cut else None
         self.shown.update(
             breadth=pictures.page_renderer(puzzle).layout.width,
-            copies="" if options.distinct or options.placed else facts.copies(run, distinct),
+            copies=facts.copies(run, distinct) if symmetric else "",
             spoils=not several and bool(puzzle.date_units),
             figures=facts.run_figures(run, counts, scan.solutions, distinct),
             cautions=facts.cautions(run, counts),
