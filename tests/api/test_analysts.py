@@ -97,6 +97,7 @@ def test_a_target_has_one_row_with_its_earliest_date(tmp_path):
 
 
 def test_dates_may_be_asked_for_on_reading(calendar_run):
+    assert set(days(calendar_run.solutions(date="2027-03-01", columns="date"))) == {"2027-03-01"}
     targets = pd.concat(calendar_run.batches("targets", dates=2027))
     assert days(targets) == days(pd.DataFrame({"date": pd.date_range("2027-01-01", "2027-12-31")}))
     assert (targets["date"].dt.strftime("%a") == targets["weekday"]).all()

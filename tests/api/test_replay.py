@@ -70,6 +70,14 @@ def test_options_override_the_record_and_other_commands_take_a_run(tmp_path, cli
     assert "already complete" in cli("run", old.path, "--out", old.path).err
 
 
+def test_a_record_may_be_renamed_and_saved_on_windows(tmp_path, write, cli):
+    text = (everyfit.run("butterflies", tmp_path / "runs/old", limit=3).path / "run.json").read_text()
+    assert everyfit.count(write("\ufeff" + text.replace("\n", "\r\n"), "run (1).JSON")) == 3
+    assert "edited.json is damaged" in cli("count", write(text.replace('"limit": 3', '"limit": 4'), "edited.json")).err
+    assert everyfit.count(write('puzzle = "butterflies"\nlimit = 2', "toml.json")) == 2
+    assert "holds runs, such as" in cli("run", tmp_path / "runs", "--out", tmp_path / "new").err
+
+
 def test_what_is_no_record_is_refused(tmp_path, cli):
     assert "is not a run" in cli("run", tmp_path, "--out", tmp_path / "new").err
     piece = {"name": "V", "piece": 0, "cells": [0, 1, 2]}

@@ -141,6 +141,7 @@ def test_no_finished_task_is_repeated(tmp_path, short_tasks, jobs):
     assert f"≥ {int(sum(receipt.counted.solutions for receipt in finished.values())):,}" in page
     run = everyfit.run(**SOMA, out=tmp_path, jobs=jobs)
     assert run.targets["solutions"].tolist() == [11_520]
+    assert "s since resuming" in run._repr_html_()
     assert all(receipts(tmp_path)[task].counted == receipt.counted for task, receipt in finished.items())
     assert run.timings.query("task >= 0")["task"].tolist() == list(range(run.info["tasks"]))
     assert everyfit.verify(run) == []
@@ -241,3 +242,9 @@ def test_a_count_of_thousands_of_digits_is_printed_but_not_stored(write, cli, tm
     assert (
         "over 4,000 digits" in cli("run", path, "--engine", "frontier", "--count-only", "--out", tmp_path / "run").err
     )
+
+
+def test_counts_too_large_for_a_chart_are_reported(tmp_path):
+    puzzle = dominoes("a b c" + " #" * 1298 + "\n" + ("# " * 1301 + "\n") * 2) | {"targets": {"hole": "a b c"}}
+    run = everyfit.run(puzzle, tmp_path / "run", count_only=True)
+    assert f"({len(str(run.info['solutions']))} digits)" in everyfit.report(run, tmp_path / "report.html").read_text()

@@ -74,6 +74,13 @@ def test_distinct_runs_may_keep_any_image(run, monkeypatch):
     assert sorted(found) == [[], [], [[1, 1]]]  # just one pair has two images of the same solution
 
 
+@pytest.mark.parametrize("shape", ["###/#..", "#../###"])
+def test_distinct_runs_share_the_symmetries_of_either(run, shape):
+    puzzle = {"kind": "packing", "board": "2x4", "pieces": {"L": shape, "D": {"shape": "##", "count": "any"}}}
+    runs = [run(puzzle, distinct=True, no_flip=no_flip) for no_flip in (False, True)]
+    assert everyfit.diff(*runs).empty and everyfit.diff(*runs[::-1]).empty
+
+
 @pytest.mark.parametrize(
     ("change", "expected"),
     [

@@ -12,7 +12,6 @@ from everyfit.api.run import out_folder, store_run
 from everyfit.errors import EveryfitError, InputError, option
 from everyfit.loading.jobs import load_job
 from everyfit.loading.library import PathLike, Source, exists
-from everyfit.loading.replay import run_folder
 from everyfit.runtime.budget import explaining_memory
 from everyfit.runtime.progress import retitle, watched
 from everyfit.store.records import RUN_FILE, RunRecord
@@ -161,8 +160,9 @@ def _name_of(puzzle: Source) -> str:
             raise InputError('A job that is a dict needs a name for its folder, as in run_all({"mine": job}, out).')
         return str(puzzle["name"])
     path = Path(puzzle).expanduser()
-    folder = run_folder(path)
-    return folder.resolve().name if folder else path.stem
+    if path.name == RUN_FILE:
+        path = path.parent
+    return path.resolve().name if os.path.isdir(path) else path.stem  # noqa: PTH112 (false for a name too long)
 
 
 @contextmanager

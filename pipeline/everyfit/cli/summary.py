@@ -65,7 +65,7 @@ def batch_summary(outcomes: Sequence["Outcome"]) -> str:
     rows = [("Job", "Targets", "Solutions", "Time", "Engine", "Tables")]
     for job, folder, record, _ in outcomes:
         if record:
-            figures = f"{record.examined:,}", f"{record.solutions:,}", f"{record.seconds:.2f} s"
+            figures = f"{record.examined:,}", f"{record.solutions:,}", f"{record.seconds:.2f} s{record.time_note}"
             rows.append((job, *figures, record.engine, str(folder)))
         else:
             rows.append((job, "", "failed", "", "", ""))

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from everyfit.errors import InputError, option, suggest
 from everyfit.kinds.registry import KINDS, file_formats, kind_of, module_of, parse_puzzle
-from everyfit.loading.replay import read_run, run_folder
+from everyfit.loading.replay import is_run, read_run
 from everyfit.model.board import on_board
 from everyfit.model.puzzle import Puzzle
 from everyfit.validation import limits
@@ -51,8 +51,8 @@ def read_source(source: Source, folder: Path, problem: int | None, matrix: bool 
     if not isinstance(source, str | os.PathLike):
         return folder / "puzzle", _keeping_names(source, as_document)
     path = locate(source, folder)
-    if stored := run_folder(path):
-        return path, read_run(stored)
+    if is_run(path):
+        return path, read_run(path)
     if path.suffix.lower() in TABLES and matrix is not False:
         return path, _read_matrix(path) if matrix else _read_table(path)
     return path, read_document(path, problem)

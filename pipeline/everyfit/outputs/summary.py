@@ -91,7 +91,10 @@ def closing(run: RunReader) -> dict[str, str]:
     done = sum(task >= 0 for task in run.receipts)
     if not record.complete:
         return {"Unfinished": f"{done:,} of {plural(record.tasks, 'task')} done", "Tables": str(run.path)}
-    return {"Time": f"{record.seconds:.2f} s, with the {record.engine} engine", "Tables": str(run.path)}
+    return {
+        "Time": f"{record.seconds:.2f} s{record.time_note}, with the {record.engine} engine",
+        "Tables": str(run.path),
+    }
 
 
 def early_solutions(run: RunReader, number: int) -> list[tuple[str, SolutionData]]:
@@ -126,7 +129,7 @@ def _figures(run: RunReader) -> dict[str, str]:
         "Targets": f"{record.examined:,}",
         "Solutions": f"{record.solutions:,}",
         "Engine": record.engine,
-        "Time": f"{record.seconds:,.2f} s",
+        "Time": f"{record.seconds:,.2f} s{record.time_note}",
         "CPU time of tasks": f"{cpu:,.2f} s",
     }
 

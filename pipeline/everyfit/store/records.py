@@ -126,6 +126,7 @@ class RunRecord(_Strict, kw_only=True, dict=True):
     plan: str  # a checksum of how the job was cut into tasks
     solutions: int | None = None
     seconds: float = 0.0  # of the command that finished the run
+    resumed: bool | msgspec.UnsetType = msgspec.UNSET  # true if earlier commands did some of the tasks
     started: str
     versions: dict[str, str]
     processor: str
@@ -138,6 +139,11 @@ class RunRecord(_Strict, kw_only=True, dict=True):
     def tables(self) -> tuple[str, ...]:
         lacks = "solutions" if self.stated_job.options.count_only else None
         return tuple(table for table in TABLES_OF[self.command] if table != lacks)
+
+    @property
+    def time_note(self) -> str:
+        """The words that must follow `seconds` wherever that time is shown."""
+        return " since resuming" if self.resumed is True else ""
 
     @cached_property
     def stated_job(self) -> Job:
@@ -203,7 +209,13 @@ def read_record(folder: Path) -> RunRecord:
     except OSError as error:
         if isinstance(error, FileNotFoundError) and has_receipts(folder):
             raise InputError(f"{folder / RUN_FILE} is missing. {REPAIR_ADVICE}") from None
+        if isinstance(error, FileNotFoundError) and (inner := next(folder.glob(f"*/{RUN_FILE}"), None)):
+            raise InputError(f"{folder} is not a run, but holds runs, such as {inner.parent}.") from None
         raise InputError(f"{folder} is not a run: cannot read its {RUN_FILE} ({error.strerror}).") from None
+    return parse_record(text, folder / RUN_FILE)
+
+
+def parse_record(text: bytes, path: Path) -> RunRecord:
     try:
         data = msgspec.json.decode(text, type=dict[str, Any])
         version = data.get("format_version")
@@ -218,8 +230,8 @@ def read_record(folder: Path) -> RunRecord:
             return record
     except (msgspec.MsgspecError, ValueError) as error:
         reason = str(error).rstrip(".") if text.strip() else "it is empty"
-        raise InputError(f"{folder / RUN_FILE} is damaged, or was not written by everyfit: {reason}.") from None
-    raise InputError(f"{folder / RUN_FILE} has format version {version}, from a later everyfit. Upgrade to open it.")
+        raise InputError(f"{path} is damaged, or was not written by everyfit: {reason}.") from None
+    raise InputError(f"{path} has format version {version}, from a later everyfit. Upgrade to open it.")
 
 
 def _check_job(record: RunRecord) -> None:

@@ -30,6 +30,8 @@ class Selection:
             raise InputError(f"The {table} table has no labels to choose by.")
         self._ids = run.target_ids(labels)
         self._dates = run.job.target_dates(labels) if table in LABELLED else {}
+        if not self._dates and names and "date" in names and "date" in labels:
+            self._dates = run.job.target_dates({"dates": labels["date"]})
         self._wanted = None if names is None else self._checked(names)
 
     @property

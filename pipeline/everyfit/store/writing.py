@@ -114,6 +114,8 @@ class RunWriter:
             if task != CLOSING and not any(part.fault(path) for part in receipt.parts)
         }
         self._replace(RECEIPTS, record.encode_receipts(self.receipts.values()))
+        if record.has_checksums and any(task >= 0 for task in self.receipts):  # format 1 takes no new key
+            self.record = msgspec.structs.replace(record, resumed=True)
         kept = {part.path for receipt in self.receipts.values() for part in receipt.parts}
         scratch_files = (f"{SCRATCH}/{name}" for name in names_in(self.scratch))
         for name in {*strays(path, self.receipts), *scratch_files} - kept:

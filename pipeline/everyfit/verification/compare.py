@@ -47,11 +47,11 @@ class Difference(NamedTuple):
 def differences(a: RunReader, b: RunReader) -> list[Difference]:
     """List the targets whose solutions differ: those of A in order, and then those that only B has."""
     by_counts = a.job.options.count_only or b.job.options.count_only
-    names = _names_by_shape(a, b)
-    sides: list[_Side] = [_Counts(run) if by_counts else _Solutions(run, names) for run in (a, b)]
+    solutions = [] if by_counts else [_Solutions(run, _names_by_shape(a, b)) for run in (a, b)]
+    sides: Sequence[_Side] = solutions or [_Counts(a), _Counts(b)]
     unequal, sizes = _unequal_buckets(sides)
-    if len(unequal) and not by_counts and a.job.options.distinct and b.job.options.distinct:
-        sides = [_Solutions(run, names, with_images=True) for run in (a, b)]  # which is slower
+    if len(unequal) and solutions and a.job.options.distinct and b.job.options.distinct:
+        _add_symmetries(solutions)  # which takes time, so it is done only if needed
         unequal, sizes = _unequal_buckets(sides)
     turn = np.cumsum(sizes) // AT_ONCE
     extra = Counter[int](), Counter[int]()  # for each run, by target_id
@@ -135,8 +135,7 @@ class _Counts(_Side):
 class _Solutions(_Side):
     table = "solutions"
 
-    def __init__(self, run: RunReader, names: dict[str, str], with_images: bool = False) -> None:
-        """`with_images` lets a solution stand for its images too, since two distinct runs may keep different ones."""
+    def __init__(self, run: RunReader, names: dict[str, str]) -> None:
         super().__init__(run)
         if run.puzzle.has_board:
             board = on_board(run.puzzle).board
@@ -145,12 +144,17 @@ class _Solutions(_Side):
         else:
             hashes = np.array([_hash(sorted(each.marks)) for each in run.placed], np.uint64)
         self.hashes = np.append(hashes, np.uint64(0))  # a piece that is left out has the id -1
-        self.symmetries: list[tuple[list[int], Numbers]] = []
-        if with_images:
-            (_, own), *others = run.checker.symmetries()
-            by_number = np.zeros(max(int(images.max(initial=0)) for _, images in [([], own), *others]) + 1, np.uint64)
-            by_number[own] = hashes
-            self.symmetries = [(cells, np.append(by_number[images], np.uint64(0))) for cells, images in others]
+        self.symmetries: list[tuple[list[int], Numbers]] = []  # the image of each cell, and of each of `hashes`
+
+    def own_symmetries(self) -> list[tuple[list[int], dict[int, int]]]:
+        """List each symmetry but the identity, as the image of each cell and of each placement's hash."""
+        (_, own), *others = self.run.checker.symmetries()
+        hashes = self.hashes[:-1].tolist()
+        by_number = dict(zip(own.tolist(), hashes, strict=True))
+        return [
+            (cells, {key: by_number.get(image, key) for key, image in zip(hashes, images.tolist(), strict=True)})
+            for cells, images in others
+        ]
 
     def fingerprints(self, rows: Any) -> tuple[Numbers, Numbers]:
         ids = values(rows["target_id"])
@@ -172,6 +176,21 @@ class _Solutions(_Side):
             if keeps_target.any():
                 least = np.where(keeps_target.repeat(repeats), np.minimum(least, sums(hashes)), least)
         return least + self.label_hashes(targets).repeat(repeats), ids
+
+
+def _add_symmetries(sides: list[_Solutions]) -> None:
+    """Let each solution stand for its images too, since two distinct runs may keep different ones.
+
+    Both runs take the symmetries of the run that has more. Runs on different boards share no solution in any case.
+    """
+    if len({tuple(on_board(side.run.puzzle).board.words) for side in sides}) > 1:
+        return
+    symmetries = max((side.own_symmetries() for side in sides), key=len)
+    for side in sides:
+        hashes = side.hashes.tolist()
+        side.symmetries = [
+            (cells, np.array([image.get(key, key) for key in hashes], np.uint64)) for cells, image in symmetries
+        ]
 
 
 def _names_by_shape(*runs: RunReader) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Writes what the report says in words: its headline figures, its warnings and the run's details."""
 
 import math
+from decimal import Decimal
 
 from everyfit.errors import plural
 from everyfit.outputs.report.designs import Designs
@@ -10,6 +11,7 @@ from everyfit.outputs.summary import found_so_far
 from everyfit.store.reading import RunReader
 
 Z_95 = 1.96
+MOST_DIGITS = 60
 
 
 def percent(share: float) -> str:
@@ -19,6 +21,13 @@ def percent(share: float) -> str:
     if 0 < share < 1e-5:
         return "under 0.001%"
     return f"{100 * share:.3g}%"
+
+
+def count(number: int) -> str:
+    """Write a count in full, unless it is too long to take in."""
+    if number < 10**MOST_DIGITS:
+        return f"{number:,}"
+    return f"about {Decimal(number):.5e} ({len(str(number)):,} digits)"
 
 
 def seconds(time: float) -> str:
@@ -56,7 +65,7 @@ def run_figures(
     noun = run.puzzle.target_noun
     solutions = found_so_far(run) if options.count_only else solutions
     bound = "≥ " if counts.cut or not run.record.complete else ""
-    figures = [("Distinct solutions" if options.distinct else "Solutions", f"{bound}{solutions:,}")]
+    figures = [("Distinct solutions" if options.distinct else "Solutions", bound + count(solutions))]
     if distinct is not None:
         figures.append(("Distinct solutions", f"{distinct:,}"))
     if run.record.examined > 1:
@@ -65,7 +74,7 @@ def run_figures(
         if counts.solvable:
             median = counts.median
             median_bound = "≥ " if median == options.limit else ""
-            figures.append(("Median, if solvable", f"{median_bound}{median:,}"))
+            figures.append(("Median, if solvable", median_bound + count(median)))
     else:
         figures += run.puzzle.sizes().items()
     return figures
@@ -99,7 +108,7 @@ def cautions(run: RunReader, counts: TargetCounts | None) -> list[str]:
             "may have more. Counts that were cut short are marked ≥."
         )
     if counts and record.examined > 1 and found_so_far(run) > 2**53:
-        warnings.append("The charts, and the count beside the board, are exact only in their first 15 digits.")
+        warnings.append("A count in a chart, or beside one, is exact only in its first 15 digits.")
     if counts and record.complete and not counts.solvable:
         warnings.append(" ".join(["The run found no solution.", *run.puzzle.likely_causes()]))
     return warnings

@@ -23,7 +23,7 @@ def _writable(value: Any) -> Any:
 
 def render(run: RunReader) -> str:
     environment = template_environment(PACKAGE, finalize=_writable)
-    environment.filters.update(number="{:,}".format, percent=facts.percent, seconds=facts.seconds)
+    environment.filters.update(number=facts.count, percent=facts.percent, seconds=facts.seconds)
     sections = Sections(run)
     return environment.get_template("page.html").render(
         **sections.shown,

@@ -15,12 +15,14 @@ from everyfit.outputs.report.piece_maps import PieceMaps
 from everyfit.outputs.report.solution_scan import SolutionScan
 from everyfit.outputs.report.target_counts import Target, TargetCounts, first_targets, read_counts
 from everyfit.outputs.report.timings import read_timings
+from everyfit.outputs.summary import found_so_far
 from everyfit.store.reading import RunReader
 
 SAMPLES = 6  # the solutions shown when there is a single target
 EXAMPLES = 4  # the boards drawn under each heading
 NAMED = 2000  # the most boards to list, of those that the user gave
 COMMONEST = 25  # the options listed for an exact cover problem
+LARGEST_CHARTED = 10**300  # the charts work in floating point
 PHONE_COLUMNS = 16  # a heatmap with more columns may be transposed on a phone
 
 
@@ -68,7 +70,8 @@ class Sections:
         symmetric = None if options.distinct or options.placed or options.count_only else SymmetricTargets(run)
         counts = read_counts(run, None if symmetric is None else symmetric.add)
         several = run.record.examined > 1
-        if several and puzzle.choices:
+        has_charts = several and found_so_far(run) < LARGEST_CHARTED
+        if has_charts and puzzle.choices:
             scan = self._heatmaps(on_board(puzzle))
         elif several:
             scan = self._example_boards(counts)
@@ -84,7 +87,7 @@ class Sections:
             counts=counts,
             maps=PieceMaps(run, scan) if scan.solutions else None,
         )
-        if several and counts.solvable:
+        if has_charts and counts.solvable:
             self._histogram({value: n for value, n in counts.spread.items() if value}, "solutions", self.noun)
 
     def _options(self) -> None:
