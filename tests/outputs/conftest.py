@@ -10,7 +10,8 @@ import pytest
 
 import everyfit
 from everyfit.store.records import OPENING, read_record
-from outputs import puzzles
+from outputs import browsers, puzzles
+from outputs.player import Player
 
 DATA = Path(__file__).parents[1] / "data"
 # The puzzle, as a built-in name, a path or the text of a file, and the options of the run.
@@ -105,6 +106,25 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture(scope="module", params=os.environ.get("EVERYFIT_BROWSERS", "chromium").split())
+def tab(request):
+    """A tab in each browser that EVERYFIT_BROWSERS names. It is shared, since a new one takes longer than most tests."""
+    if request.param == "chromium":
+        yield browsers.PlaywrightTab(request.getfixturevalue("browser"))
+    else:
+        with {"firefox": browsers.firefox, "webkit": browsers.webkit}[request.param]() as started:
+            yield started
+
+
+@pytest.fixture
+def player(tab, tmp_path):
+    """Plays at a phone's size. The test fails on any error in the page's script."""
+    tab.resize(*browsers.PHONE)
+    player = Player(tab, tmp_path)
+    yield player
+    player.check_for_errors()
 
 
 @pytest.fixture

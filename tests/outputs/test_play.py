@@ -1,6 +1,5 @@
-"""`everyfit play`: what it writes and what it refuses. `test_play_browser.py` plays on the page."""
+"""`everyfit play`: what it writes and what it refuses. The other `test_play` files play on the page."""
 
-import json
 import re
 from pathlib import Path
 
@@ -8,10 +7,11 @@ import pytest
 
 import everyfit
 from outputs import puzzles
+from outputs.player import data_of
 
 
-def data_of(path):
-    return json.loads(re.search(r'<script id="data"[^>]*>(.*?)</script>', path.read_text(encoding="utf-8"))[1])
+def data_at(path):
+    return data_of(path.read_text(encoding="utf-8"))
 
 
 def test_the_calendars_page_is_small_and_names_no_other_file(cli, tmp_path):
@@ -53,13 +53,13 @@ def test_a_puzzle_file_is_not_written_over(write):
 def test_the_page_offers_the_boards_that_a_run_would_draw(tmp_path):
     options = {"random": 5, "seed": 3, "exactly": 1}
     drawn = [solution.labels["board"] for solution in everyfit.iter_solutions("bears", **options)]
-    assert data_of(everyfit.play("bears", tmp_path / "page.html", **options))["boards"] == drawn
+    assert data_at(everyfit.play("bears", tmp_path / "page.html", **options))["boards"] == drawn
 
 
 def test_links_outlive_a_new_name_but_not_other_pieces(tmp_path):
     def id_of(**keys):
         document = {"kind": "packing", "board": "2x4", "pieces": {"L": "###/#.."}, "count": 2} | keys
-        return data_of(everyfit.play(document, tmp_path / "page.html"))["id"]
+        return data_at(everyfit.play(document, tmp_path / "page.html"))["id"]
 
     assert id_of() == id_of(name="Another", pieces={"J": "###/#.."}) != id_of(flip=False)
 
@@ -76,7 +76,7 @@ def test_links_outlive_a_new_name_but_not_other_pieces(tmp_path):
 )
 def test_turning_and_flipping_reach_every_form_that_fits(tmp_path, keys, turns, flips):
     document = {"kind": "packing", "board": "5x5", "pieces": {"L": "###/#.."}, "optional": True} | keys
-    forms = data_of(everyfit.play(document, tmp_path / "page.html"))["forms"]
+    forms = data_at(everyfit.play(document, tmp_path / "page.html"))["forms"]
 
     def turned(form):
         seen = []
@@ -94,5 +94,5 @@ def test_the_manuals_commands(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for command in re.findall(r"^everyfit ([^#\n]*)", manual, re.MULTILINE):
         assert cli(*command.split())[0] == 0
-    assert len(data_of(tmp_path / "bears.html")["boards"]) == 50
-    assert all(form["flip"] == at for at, form in enumerate(data_of(tmp_path / "one-sided.html")["forms"]))
+    assert len(data_at(tmp_path / "bears.html")["boards"]) == 50
+    assert all(form["flip"] == at for at, form in enumerate(data_at(tmp_path / "one-sided.html")["forms"]))

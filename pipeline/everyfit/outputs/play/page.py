@@ -17,6 +17,7 @@ from everyfit.rendering.svg_text import fitted
 PACKAGE = "everyfit.outputs.play"
 WIDTH = 440  # the pixels that a board should fit in
 SMALLEST_CELL = 28  # in pixels
+UPRIGHT = 1.25  # on a short screen, a board with less width to its height has the pieces beside it
 EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
@@ -46,6 +47,7 @@ def render_play(compiled: CompiledBoard, job: Job) -> str:
             data=data,
             names=job.target_names,
             box=(-MARGIN, -MARGIN, layout.width + 2 * MARGIN, layout.height + 2 * MARGIN),
+            upright=layout.width < UPRIGHT * layout.height,
             rim=layout.outline(puzzle.board.cells, -6, 10),
             cells=list(_cells(renderer)),
             forms=forms,

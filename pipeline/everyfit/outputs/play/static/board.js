@@ -2,7 +2,7 @@
 
 import { byId, svg } from "./dom.js";
 import { openCells, placementsOf, puzzle } from "./puzzle.js";
-import { onBoard, state } from "./state.js";
+import { onBoard, state, unsettled } from "./state.js";
 
 /** @import { Placement } from "./data" */
 
@@ -29,7 +29,9 @@ function picture({ form, cells, piece }) {
 }
 
 export function drawBoard() {
-  const { position, marks, wrong, hinted, lifted, ghost, shown } = state;
+  const { position, hinted, lifted, ghost, shown } = state;
+  const marks = [...state.marks, ...state.stroke];
+  const wrong = unsettled() ? null : state.wrong;
   const placed = onBoard();
   const open = openCells(position.target);
   const lying = new Map(placed.flatMap((each) => each.cells.map((cell) => [cell, puzzle.pieces[each.piece].name])));
@@ -41,6 +43,7 @@ export function drawBoard() {
     }
     element.classList.toggle("open", open.includes(cell));
     element.classList.toggle("marked", marks.includes(cell));
+    element.classList.toggle("asked", state.choices.some((each) => each.cells.includes(cell)));
     const empty = open.includes(cell) ? "stays open" : marks.includes(cell) ? "marked" : "empty";
     const words = [puzzle.cells[cell].name, ground?.name, lying.has(cell) ? `piece ${lying.get(cell)}` : empty];
     element.setAttribute("aria-label", words.filter(Boolean).join(", "));

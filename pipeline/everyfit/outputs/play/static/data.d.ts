@@ -61,5 +61,12 @@ export interface Position {
   placed: Placement[];
 }
 
+/** One way to understand the cells that a player has copied. */
+export interface Reading {
+  position: Position;
+  /** The cells so far of a piece that is not yet whole. */
+  begun: number[];
+}
+
 /** Work that pauses often. */
 export type Steps<Result> = Generator<void, Result, void>;

@@ -1,11 +1,10 @@
-// Going from position to position. Each is an entry in the browser's history, and is counted on arrival.
+// Going from position to position, and back by Undo. Each is counted on arrival.
 
 import { linkTo, readLink } from "./link.js";
 import { extended, madeBy, puzzle } from "./puzzle.js";
-import { searchFrom, solvableBoard, wrongPieces } from "./questions.js";
+import { searchFrom, searchWith, solvableBoard, wrongPieces } from "./questions.js";
 import { inSlices } from "./slices.js";
-import { atRest, changed, state } from "./state.js";
-import { firstTarget, Refusal } from "./targets.js";
+import { atRest, changed, state, unsettled } from "./state.js";
 
 /** @import { Placement, Position, Target } from "./data" */
 
@@ -13,20 +12,12 @@ const COUNT_EVERY_MS = 200;
 const SEARCHING = "Looking for a solution…";
 const gaveUp = () => changed({ note: "The search gave up. Place a few more pieces and try again." });
 const paused = () => state.note === SEARCHING || changed({ note: SEARCHING });
-/** Terrain that comes with no boards has no position to open on. */
-const needsBoard = puzzle.grounds.length > 0 && !puzzle.boards.length;
-
-/** @returns {number} How many of the history's entries before this one are moves to undo. */
-export const movesMade = () => history.state?.moves ?? 0;
-/** The browser goes back a moment after it is asked to, and a second Undo meanwhile could leave the page. */
-let undoing = false;
 
 /**
  * @param {Position} position
  * @param {Partial<typeof state>} [changes]
  */
 function arrive(position, changes) {
-  undoing = false;
   state.work.abort();
   const work = new AbortController();
   Object.assign(state, atRest(), { position, work, count: 0, counting: "busy", wrong: null, hinted: null }, changes);
@@ -50,11 +41,11 @@ function arrive(position, changes) {
 }
 
 /**
- * The position that the page opens on has no link, so a bookmark of it is always today's.
- * @param {string} link
+ * Begins a game, with nothing to undo unless `changes` says so.
+ * @param {Position} position
+ * @param {Partial<typeof state>} [changes]
  */
-const address = (link) =>
-  link === linkTo({ target: firstTarget(), placed: [] }) && !needsBoard ? location.href.split("#")[0] : link;
+export const restart = (position, changes) => arrive(position, { past: [], brush: null, ...changes });
 
 /**
  * @param {Position} position
@@ -62,10 +53,9 @@ const address = (link) =>
  * @param {boolean} [amends] Whether it is part of the last move, so that one Undo takes back both.
  */
 function go(position, changes, amends) {
-  const link = linkTo(position);
-  if (amends) history.replaceState(history.state, "", address(link));
-  else if (link !== linkTo(state.position)) history.pushState({ moves: movesMade() + 1 }, "", address(link));
-  arrive(position, changes);
+  const from = linkTo(state.position);
+  if (linkTo(position) === from) changed({ ...atRest(), ...changes });
+  else arrive(position, { past: amends ? state.past : [...state.past, from], ...changes });
 }
 
 /**
@@ -75,35 +65,35 @@ function go(position, changes, amends) {
 export const setPieces = (placed, changes) => go({ target: state.position.target, placed }, changes);
 
 /**
- * Another target begins with an empty board.
+ * Each copied piece is one move. Undo forgets a piece that later touches have shown to be another.
+ * @param {Placement[]} placed
+ * @param {Partial<typeof state>} changes
+ */
+export function setCopied(placed, changes) {
+  const { target, placed: before } = state.position;
+  let kept = 0;
+  while (kept < before.length && before[kept] === placed[kept]) kept++;
+  const past = state.past.slice(0, state.past.length - (before.length - kept));
+  for (let size = kept; size < placed.length; size++) past.push(linkTo({ target, placed: placed.slice(0, size) }));
+  setPieces(placed, { ...changes, past });
+}
+
+/**
+ * Another target begins with an empty board, and the same one keeps its pieces.
  * @param {Partial<Target>} parts
  * @param {boolean} [amends]
  */
-export const setTarget = (parts, amends) =>
-  go({ target: { ...state.position.target, ...parts }, placed: [] }, {}, amends);
-
-export function undo() {
-  if (undoing || !movesMade()) return;
-  undoing = true;
-  history.back();
+export function setTarget(parts, amends) {
+  const target = { ...state.position.target, ...parts };
+  const same = JSON.stringify(target) === JSON.stringify(state.position.target);
+  go(same ? state.position : { target, placed: [] }, {}, amends);
 }
 
-/** Shows what the address says, or else the position that the page opens on, and why. */
-export function followAddress() {
-  try {
-    arrive(readLink(location.hash));
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    history.replaceState(null, "", location.href.split("#")[0]);
-    arrive(readLink(""), { note: `This link cannot be opened. ${error.message}` });
-  }
-  if (needsBoard && !location.hash) {
-    findBoard((board) => {
-      const position = { target: { ...firstTarget(), board }, placed: [] };
-      history.replaceState(null, "", linkTo(position));
-      arrive(position, { note: state.note });
-    });
-  }
+/** Takes back what is half done, or else the last move. */
+export function undo() {
+  const link = state.past.at(-1);
+  if (unsettled() || !link) changed(atRest());
+  else arrive(readLink(link).position, { past: state.past.slice(0, -1) });
 }
 
 /** @param {(board: string) => void} use */
@@ -112,17 +102,19 @@ export function findBoard(use) {
   inSlices(solvableBoard(), state.work.signal, { done: (board) => (board ? use(board) : none()), gaveUp: none });
 }
 
-/** Places one piece of a solution: the one in hand, if that has it. At a dead end, takes back what is wrong. */
+export const takeBackWrong = () => setPieces(state.position.placed.filter((each) => !state.wrong?.includes(each)));
+
+/** Places one piece of a solution: the one in hand, if there is one. */
 export function hint() {
-  const { position, held, wrong } = state;
-  if (wrong?.length) return setPieces(position.placed.filter((each) => !wrong.includes(each)));
-  inSlices(searchFrom(position).seek(0), state.work.signal, {
+  const { position, held } = state;
+  const search = held === null ? searchFrom(position) : searchWith(position, puzzle.pieces[held].item);
+  inSlices(search.seek(0), state.work.signal, {
     gaveUp,
     paused,
     done(found) {
-      if (!found?.length) return changed({ note: "" });
-      const asked = held !== null && found.find((each) => each.item === puzzle.pieces[held].item);
-      const hinted = asked ? madeBy(asked, held) : extended(position.placed, [found[0]])[position.placed.length];
+      const next = found?.find((each) => held === null || each.item === puzzle.pieces[held].item);
+      if (!next) return changed({ note: held === null ? "" : `No solution from here uses piece ${puzzle.pieces[held].name}.` });
+      const hinted = held === null ? extended(position.placed, [next])[position.placed.length] : madeBy(next, held);
       setPieces([...position.placed, hinted], { hinted, brush: null });
     },
   });

@@ -9,7 +9,7 @@ import { slots } from "./tray.js";
 
 const ARROWS = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"];
 /** @type {Record<string, string | undefined>} The button that each key presses. */
-const SHORTCUTS = { r: "turn", f: "flip", h: "hint", u: "undo" };
+const SHORTCUTS = { r: "turn", f: "flip", h: "hint", t: "take-back", u: "undo" };
 
 /** Shows where the piece in hand would go, by the keys if they are on the board, or else by the mouse. */
 function aim() {

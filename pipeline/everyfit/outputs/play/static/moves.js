@@ -1,7 +1,8 @@
 // What it means to touch a cell or a piece, whether by finger, mouse or key.
 
+import { choose, copyTouch } from "./copying.js";
 import { setPieces, setTarget } from "./game.js";
-import { copiesLeft, hasRoom, madeBy, movesOver, openCells, placementsOf, puzzle } from "./puzzle.js";
+import { copiesLeft, hasRoom, openCells, placementsOf, puzzle } from "./puzzle.js";
 import { atRest, changed, state } from "./state.js";
 
 /** @import { Placement } from "./data" */
@@ -12,11 +13,8 @@ export const pieceOn = (cell) => state.position.placed.find((each) => each.cells
 /** The pieces on the board, but for one that is being dragged. */
 const staying = () => state.position.placed.filter((each) => each !== state.lifted);
 
-/**
- * @param {Placement} placement
- * @param {Partial<typeof state>} [changes]
- */
-export const place = (placement, changes) => setPieces([...staying(), placement], changes);
+/** @param {Placement} placement */
+export const place = (placement) => setPieces([...staying(), placement]);
 
 /** @param {Placement} placement */
 export function takeBack(placement) {
@@ -45,79 +43,39 @@ export function landing(cell, grip) {
 }
 
 /**
- * Adds a cell to those of the piece that is being copied, and places that once there is no doubt.
  * @param {number} cell
+ * @param {boolean} [amends] Whether the same swipe has painted another cell already.
  */
-export function mark(cell) {
-  const marks = [...state.marks, cell];
-  const moves = movesOver(state.position, marks);
-  if (moves.length === 1) place(moves[0], { untouched: moves[0].cells.filter((each) => !marks.includes(each)) });
-  else if (moves.length) changed({ ...atRest(), marks });
-  else changed({ note: `No piece that is left fits on ${state.marks.length ? "all those cells" : "that cell"}.` });
-}
-
-/** The placements that cover just the marked cells. */
-export function wholeMarked() {
-  const { position, marks } = state;
-  return marks.length ? movesOver(position, marks).filter((each) => each.cells.length === marks.length) : [];
-}
-
-/**
- * Places the marked piece if it is whole, and this cell can only be the start of the next.
- * @param {number} cell
- */
-export function finishBefore(cell) {
-  const { position, marks } = state;
-  const whole = wholeMarked();
-  if (whole.length !== 1 || marks.includes(cell) || openCells(position.target).includes(cell)) return;
-  if (!movesOver(position, [...marks, cell]).length) place(whole[0]);
-}
-
-/** @param {number} cell */
-export function paint(cell) {
+export function paint(cell, amends) {
   const { board } = state.position.target;
   const { letter } = puzzle.grounds[state.brush ?? 0];
-  if (board[cell] !== letter) setTarget({ board: board.slice(0, cell) + letter + board.slice(cell + 1) });
+  setTarget({ board: board.slice(0, cell) + letter + board.slice(cell + 1) }, amends);
 }
 
 /** @param {number} cell */
 export function touchCell(cell) {
-  const { marks, untouched, held } = state;
   const lying = pieceOn(cell);
   const landed = landing(cell);
   if (state.shown) changed({ note: "Hide the solution to play on." });
   else if (state.brush !== null) paint(cell);
-  else if (untouched.includes(cell)) {
-    changed({
-      untouched: untouched.filter((each) => each !== cell),
-      note: "That piece is in place already. Touch the same cell again to take it back.",
-    });
-  } else if (lying) takeBack(lying);
+  else if (lying) takeBack(lying);
   else if (openCells(state.position.target).includes(cell)) changed({ note: "That cell stays open." });
   else if (landed) place(landed);
-  else if (held !== null) changed({ note: "It does not fit there this way round." });
-  else if (marks.includes(cell)) changed({ marks: marks.filter((each) => each !== cell), note: "" });
-  else {
-    finishBefore(cell);
-    mark(cell);
-  }
+  else if (state.held !== null) changed({ note: "It does not fit there this way round." });
+  else copyTouch(cell);
 }
 
 /**
- * Takes a piece in hand, or lets go of it. With cells marked, naming the piece may be enough to place it.
+ * Takes a piece in hand, or lets go of it. If it is one of the pieces that fit the marks, it goes there.
  * @param {number} piece
  */
 export function touchPiece(piece) {
-  const { position, marks } = state;
-  if (state.shown) return changed({ note: "Hide the solution to play on." });
-  if (!copiesLeft(position.placed, piece)) {
-    return takeBack(position.placed.filter((each) => each.piece === piece).slice(-1)[0]);
-  }
-  const moves = marks.length
-    ? movesOver(position, marks).filter((each) => each.item === puzzle.pieces[piece].item)
-    : [];
-  if (moves.length === 1) place(madeBy(moves[0], piece));
-  else changed({ ...atRest(), held: state.held === piece ? null : piece });
+  const { position, choices } = state;
+  const named = choices.filter((each) => each.piece === piece);
+  if (state.shown) changed({ note: "Hide the solution to play on." });
+  else if (named.length === 1) choose(named[0]);
+  else if (copiesLeft(position.placed, piece)) changed({ ...atRest(), held: state.held === piece ? null : piece });
+  else takeBack(position.placed.filter((each) => each.piece === piece).slice(-1)[0]);
 }
 
 /** @param {"turn" | "flip"} motion */

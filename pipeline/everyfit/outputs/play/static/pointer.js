@@ -1,9 +1,10 @@
 // Fingers and mice: a tap, a swipe over cells, and dragging a piece.
 
 import { cellElements } from "./board.js";
+import { copySwipe } from "./copying.js";
 import { byId, loosePiece } from "./dom.js";
-import { finishBefore, landing, mark, paint, pieceOn, place, takeBack, touchCell, touchPiece } from "./moves.js";
-import { copiesLeft, placementsOf, puzzle } from "./puzzle.js";
+import { landing, paint, pieceOn, place, takeBack, touchCell, touchPiece } from "./moves.js";
+import { copiesLeft, openCells, placementsOf, puzzle } from "./puzzle.js";
 import { atRest, changed, state } from "./state.js";
 import { LONGEST, slots } from "./tray.js";
 
@@ -11,6 +12,8 @@ import { LONGEST, slots } from "./tray.js";
 const SLOP = 10;
 /** A swipe takes a cell only this near its centre, in cells, so that to cut a corner marks nothing. */
 const SWIPE_REACH = 0.42;
+/** In cells, how finely a swipe is followed. */
+const SWIPE_STEP = 0.1;
 const boardPicture = byId("board", SVGSVGElement);
 const carried = byId("carried", SVGSVGElement);
 const boardMatrix = () => boardPicture.getScreenCTM() ?? new DOMMatrix();
@@ -24,30 +27,70 @@ function cellUnder({ clientX, clientY }) {
   return cell < 0 ? null : cell;
 }
 
+/** @param {PointerEvent} event */
+const onPicture = ({ clientX, clientY }) => new DOMPoint(clientX, clientY).matrixTransform(boardMatrix().inverse());
+
 /**
- * @param {number} first
+ * Follows a finger over the cells. A quick one skips some between two events, so the line between those is walked.
+ * @param {number} start
+ * @param {PointerEvent} down
+ * @param {(cell: number) => void} take Is called once for each cell.
+ * @returns {Drag["move"]}
+ */
+function trace(start, down, take) {
+  const passed = new Set([start]);
+  let from = onPicture(down);
+  take(start);
+  return (event) => {
+    // A busy browser joins the moves of one frame into one event, which would cut the corners.
+    for (const to of [...(event.getCoalescedEvents?.() ?? []), event].map(onPicture)) {
+      const steps = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / (SWIPE_STEP * puzzle.size));
+      for (let step = 1; step <= steps; step++) {
+        const cell = cellNear(from.x + ((to.x - from.x) * step) / steps, from.y + ((to.y - from.y) * step) / steps);
+        if (cell < 0 || passed.has(cell)) continue;
+        passed.add(cell);
+        take(cell);
+      }
+      from = to;
+    }
+  };
+}
+
+/**
+ * The cell within a swipe's reach of a point of the picture, or -1.
+ * @param {number} x
+ * @param {number} y
+ */
+function cellNear(x, y) {
+  const distances = puzzle.cells.map(({ centre }) => Math.hypot(x - centre[0], y - centre[1]));
+  const least = Math.min(...distances);
+  return least < SWIPE_REACH * puzzle.size ? distances.indexOf(least) : -1;
+}
+
+/**
+ * All that one swipe paints is one move.
+ * @param {number} start
+ * @param {PointerEvent} down
  * @returns {Drag}
  */
-function swipe(first) {
-  finishBefore(first);
+function swipeToPaint(start, down) {
   const before = state.position;
+  return { move: trace(start, down, (cell) => paint(cell, state.position !== before)) };
+}
+
+/**
+ * Nothing is placed until the finger is lifted.
+ * @param {number} start
+ * @param {PointerEvent} down
+ * @returns {Drag}
+ */
+function swipeToCopy(start, down) {
   /** @param {number} cell */
   function take(cell) {
-    if (state.brush !== null) paint(cell);
-    else if (state.position !== before) state.untouched = state.untouched.filter((each) => each !== cell);
-    else if (!state.marks.includes(cell)) mark(cell);
+    const free = !pieceOn(cell) && !openCells(state.position.target).includes(cell);
+    if (free) changed({ stroke: [...state.stroke, cell], note: "" });
   }
-  let last = first;
-  take(first);
-  return {
-    move(event) {
-      const cell = cellUnder(event);
-      if (cell === null || cell === last) return;
-      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(boardMatrix().inverse());
-      const [left, top] = puzzle.cells[cell].centre;
-      if (Math.hypot(x - left, y - top) < SWIPE_REACH * puzzle.size) take((last = cell));
-    },
-  };
+  return { move: trace(start, down, take), drop: () => copySwipe(start, state.stroke) };
 }
 
 /**
@@ -88,13 +131,15 @@ function carry(piece, grip) {
 
 /**
  * @param {number} cell
+ * @param {PointerEvent} down
  * @returns {Drag | null}
  */
-function dragFromCell(cell) {
+function dragFromCell(cell, down) {
   const lifted = pieceOn(cell);
   if (state.shown) return null;
-  if (state.brush !== null) return swipe(cell);
-  if (!lifted) return state.held === null ? swipe(cell) : carry(state.held);
+  if (state.brush !== null) return swipeToPaint(cell, down);
+  if (!lifted && state.held !== null) return carry(state.held);
+  if (!lifted || lifted === state.copied) return swipeToCopy(cell, down);
   state.facing[lifted.piece] = lifted.form;
   changed({ ...atRest(), held: lifted.piece, lifted });
   return carry(lifted.piece, lifted.cells.indexOf(cell));
@@ -115,7 +160,7 @@ function dragFromTray(piece, { pointerType }) {
 /**
  * @param {HTMLElement | SVGElement} element
  * @param {() => void} tap
- * @param {(event: PointerEvent) => Drag | null} begin
+ * @param {(down: PointerEvent) => Drag | null} begin
  */
 function onGesture(element, tap, begin) {
   let dragged = false;
@@ -146,7 +191,7 @@ function onGesture(element, tap, begin) {
     }
     on("pointermove", (event) => {
       if (!dragged && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < SLOP) return;
-      if (!dragged) drag = begin(event);
+      if (!dragged) drag = begin(down);
       dragged = true;
       drag?.move(event);
     });
@@ -156,7 +201,7 @@ function onGesture(element, tap, begin) {
     });
     on("pointercancel", () => {
       release();
-      changed({ ghost: null, lifted: null, held: state.lifted ? null : state.held });
+      changed({ stroke: [], ghost: null, lifted: null, held: state.lifted ? null : state.held });
     });
   };
 }
@@ -166,14 +211,14 @@ export function listenToPointer() {
     onGesture(
       element,
       () => touchCell(cell),
-      () => dragFromCell(cell),
+      (down) => dragFromCell(cell, down),
     ),
   );
   for (const { button, piece } of slots)
     onGesture(
       button,
       () => touchPiece(piece),
-      (event) => dragFromTray(piece, event),
+      (down) => dragFromTray(piece, down),
     );
   /** @param {PointerEvent} event */
   function hover(event) {

@@ -18,6 +18,19 @@ export function searchFrom(position) {
 }
 
 /**
+ * Searches for the solutions that add a piece of this shape. If it is optional, the kept memo's counts do not apply.
+ * @param {Position} position
+ * @param {number} item
+ */
+export function searchWith(position, item) {
+  const { target, placed } = position;
+  const lower = [...puzzle.lower];
+  lower[item] = placed.filter((each) => each.item === item).length + 1;
+  if (lower[item] <= puzzle.lower[item]) return searchFrom(position);
+  return new Search(placements.filter(hasRoom(position)), openCells(target), placed, newMemo(), lower);
+}
+
+/**
  * At a dead end, the pieces to take off; none if even the empty board has no solution.
  * The latest piece that is enough by itself, or else all but those that can be kept, from the first on.
  * @param {Position} position

@@ -12,7 +12,6 @@ import { bitCount, ENTRIES, FIRST, lowestBit, Sheet, wordsFor } from "./sheet.js
 const CELLS = puzzle.cells.length;
 const ITEMS = puzzle.lower.length;
 const ITEM_WORDS = wordsFor(ITEMS);
-const LOWER = Int32Array.from(puzzle.lower);
 const UPPER = Int32Array.from(puzzle.upper);
 const AREA = new Int32Array(ITEMS);
 for (const { cells, item } of placements) AREA[item] = cells.length;
@@ -26,7 +25,7 @@ const NO_MOVE = -2;
 const UNKNOWN = -1;
 const NODES_PER_STEP = 256;
 
-/** Searches may share one as long as the same placements suit the ground. */
+/** Searches may share one as long as they have the same bounds, and the same placements suit the ground. */
 export const newMemo = () => new Memo(KEY);
 
 /** A state on the way from the position to where the search is. */
@@ -67,8 +66,10 @@ export class Search {
    * @param {number[]} open The cells that need no cover.
    * @param {Placement[]} placed
    * @param {Memo} memo
+   * @param {number[]} [lower] How often each item must be covered.
    */
-  constructor(free, open, placed, memo) {
+  constructor(free, open, placed, memo, lower = puzzle.lower) {
+    this.lower = Int32Array.from(lower);
     this.memo = memo;
     /** The solutions that it has passed. */
     this.found = 0;
@@ -90,7 +91,7 @@ export class Search {
     sheet.fill(live.length, root.live);
     for (let item = 0; item < ITEMS; item++) {
       if (this.used[item] < UPPER[item]) root.key[item >> 5] |= 1 << item;
-      root.owed += Math.max(0, LOWER[item] - this.used[item]) * AREA[item];
+      root.owed += Math.max(0, lower[item] - this.used[item]) * AREA[item];
     }
   }
 
@@ -151,7 +152,7 @@ export class Search {
     }
     let end = FIRST[move + 1];
     const shape = ENTRIES[end - 1];
-    if (this.used[shape]++ < LOWER[shape]) to.owed -= AREA[shape];
+    if (this.used[shape]++ < this.lower[shape]) to.owed -= AREA[shape];
     if (this.used[shape] < UPPER[shape]) end--;
     for (let entry = FIRST[move], source = from.live; entry < end; entry++, source = live) {
       const item = ENTRIES[entry];
@@ -165,7 +166,7 @@ export class Search {
    * @param {Frame} frame
    */
   enter(frame) {
-    const { used } = this;
+    const { used, lower } = this;
     const { live, key } = frame;
     const { rows, words } = frame.sheet;
     let fewest = 1 << 20;
@@ -177,7 +178,7 @@ export class Search {
         for (let word = 0, row = item * words; word < words && moves < fewest; word++) {
           moves += bitCount(rows[row + word] & live[word]);
         }
-        const needed = LOWER[item] - used[item];
+        const needed = lower[item] - used[item];
         if (moves === 0) {
           if (needed > 0) return 0;
           key[at] &= ~(1 << item);
@@ -185,7 +186,7 @@ export class Search {
         }
         // Each solution must take just one of the moves, so a shape will do only if exactly one copy is to come.
         if (item < CELLS) room++;
-        else if (needed !== 1 || UPPER[item] !== LOWER[item]) continue;
+        else if (needed !== 1 || UPPER[item] !== lower[item]) continue;
         if (needed === 0) moves++;
         if (moves < fewest) {
           fewest = moves;
@@ -200,7 +201,7 @@ export class Search {
       // Copies that there is no room for make no difference.
       const shape = COPIED[at];
       const most = Math.min(UPPER[shape] - used[shape], Math.floor(room / AREA[shape]));
-      key[ITEM_WORDS + at] = (Math.max(0, LOWER[shape] - used[shape]) << 16) | most;
+      key[ITEM_WORDS + at] = (Math.max(0, lower[shape] - used[shape]) << 16) | most;
     }
     const known = this.memo.get(key);
     if (known >= 0 && this.found + known <= this.wanted) return known;
@@ -208,7 +209,7 @@ export class Search {
     // Below a narrow branch a new sheet would not pay.
     if (fewest > 3) frame.sheet = frame.sheet.condensed(live);
     frame.word = frame.bits = 0;
-    frame.mayLeave = LOWER[frame.item] === 0 && room > frame.owed;
+    frame.mayLeave = lower[frame.item] === 0 && room > frame.owed;
     this.before[2 * this.depth] = this.found;
     this.before[2 * this.depth + 1] = this.nodes;
     return UNKNOWN;

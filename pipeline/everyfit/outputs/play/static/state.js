@@ -3,11 +3,13 @@
 import { puzzle } from "./puzzle.js";
 import { firstTarget } from "./targets.js";
 
-/** @import { Placement, Position } from "./data" */
+/** @import { Placement, Position, Reading } from "./data" */
 
 export const state = {
   /** @type {Position} */
   position: { target: firstTarget(), placed: [] },
+  /** @type {string[]} Links to the positions that Undo returns to, the latest last. */
+  past: [],
   /** Aborted when the position changes, which ends all work on it. */
   work: new AbortController(),
   /** The solutions that remain. It is a lower bound unless `counting` is "done". */
@@ -27,10 +29,18 @@ export const state = {
   ghost: null,
   /** @type {Placement | null} The piece that is being dragged from its place. */
   lifted: null,
-  /** @type {number[]} The cells touched so far, of a piece that is being copied. */
+  /** @type {Reading[]} While a real board is being copied, what its cells may mean. */
+  readings: [],
+  /** @type {number[]} The copied cells that are not yet part of a piece on the board. */
   marks: [],
-  /** @type {number[]} The untouched cells of a piece just recognised. To finish touching them does nothing. */
-  untouched: [],
+  /** @type {Placement[]} The pieces that fit the marks equally well. */
+  choices: [],
+  /** @type {Placement | null} The piece that has just been copied. A swipe from it adds to it, and does not drag it. */
+  copied: null,
+  /** @type {number[]} The cells that a finger has swiped over, until it is lifted. */
+  stroke: [],
+  /** Why what is typed in a field is not a date or a board. */
+  refusal: "",
   /** @type {Placement | null} */
   hinted: null,
   /** @type {number | null} While the board is edited, the ground that a touch gives. */
@@ -54,13 +64,20 @@ export function changed(changes) {
 /** The pieces that the board shows. */
 export const onBoard = () => state.shown?.placed ?? state.position.placed;
 
-/** Nothing in hand, marked or shown. */
+/** Whether the screen shows more than the position. No count, hint, solution or link is then given. */
+export const unsettled = () => state.marks.length > 0 || state.stroke.length > 0 || state.refusal !== "";
+
+/** Nothing in hand, marked, half typed or shown. */
 export const atRest = () => ({
   held: null,
   ghost: null,
   lifted: null,
+  readings: [],
   marks: [],
-  untouched: [],
+  choices: [],
+  copied: null,
+  stroke: [],
+  refusal: "",
   shown: null,
   note: "",
 });

@@ -1,11 +1,10 @@
 // Says how things stand, and offers the buttons that suit.
 
 import { focusBoard } from "./board.js";
+import { choose } from "./copying.js";
 import { byId, enable, loosePiece, write } from "./dom.js";
-import { movesMade } from "./game.js";
-import { place, wholeMarked } from "./moves.js";
 import { isSolved, puzzle } from "./puzzle.js";
-import { state } from "./state.js";
+import { state, unsettled } from "./state.js";
 
 /** @import { Placement } from "./data" */
 
@@ -22,6 +21,10 @@ const whereIs = ({ cells }) => cells.map((cell) => puzzle.cells[cell].name).join
 function headline(solved) {
   const { count, counting, shown, position } = state;
   const exact = counting === "done";
+  const marked = new Set([...state.marks, ...state.stroke]).size;
+  if (state.refusal) return position.target.board ? "Not a board" : "Not a date";
+  if (state.choices.length && !state.stroke.length) return "Which?";
+  if (marked) return `${marked} cell${marked === 1 ? "" : "s"} marked`;
   if (shown)
     return `${inDigits(shown.index + 1)} of ${exact ? "" : "at least "}${inDigits(Math.max(count, shown.index + 1))}`;
   if (solved) return "Solved!";
@@ -30,55 +33,56 @@ function headline(solved) {
   return position.placed.length && state.wrong?.length !== 0 ? "Dead end" : "No solution";
 }
 
-/**
- * @param {boolean} solved
- * @param {Placement[]} matches
- */
-function advice(solved, matches) {
-  const { count, counting, shown, position, held, marks, wrong, hinted } = state;
+/** @param {boolean} solved */
+function advice(solved) {
+  const { count, counting, shown, position, held, wrong, hinted } = state;
+  if (state.refusal) return state.refusal;
   if (state.brush !== null) return "Choose a ground, and touch its cells.";
   if (shown) return position.placed.length ? "A way to finish with your pieces." : "A solution for this board.";
   if (held !== null) return `Touch where piece ${puzzle.pieces[held].name} goes, or drag it there.`;
-  if (matches.length) return "If that is the whole piece, touch its picture above. If not, touch more of its cells.";
-  if (marks.length) return "Touch more cells of the same piece.";
+  if (state.stroke.length) return "Lift your finger when the piece is whole.";
+  if (state.choices.length) return "More than one piece fits there. Touch the picture of yours.";
+  if (state.marks.length) return "Touch the other cells of the piece.";
   if (solved && count > 1)
     return `More pieces fit too: ${counting === "done" ? "" : "at least "}${inDigits(count)} solutions, with this one.`;
   if (solved)
     return `Every piece ${puzzle.pieces.some((each) => each.fewest < each.most) ? "that is needed " : ""}is in place.`;
+  // Another reading of the touches is still open, so a dead end may be none of the player's.
+  const last = state.readings.length > 1 && position.placed.at(-1);
+  if (last) return `If your piece is not this ${nameOf(last)}, just go on touching cells.`;
   if (wrong?.length) return `No solution remains. Take back piece${wrong[1] ? "s" : ""} ${listed(wrong.map(nameOf))}.`;
   if (wrong) return "Even the empty board cannot be solved.";
   if (counting === "done" && !count) return "No solution remains. Looking for what to take back…";
   if (counting === "stopped") return "There is too much to count. Each piece makes it quicker.";
   if (hinted) return `Piece ${nameOf(hinted)} can go there.`;
   if (position.placed.length) return "You can finish from here. Touch a piece to take it back.";
-  return "Touch the cells that a piece covers, or choose a piece to place.";
+  return "Swipe over the cells that a piece covers, or choose a piece to place.";
 }
 
 /** @param {Placement} placement */
-function matchButton(placement) {
+function choiceButton(placement) {
   const button = document.createElement("button");
   const name = document.createElement("span");
   name.textContent = nameOf(placement);
-  button.className = "match";
-  button.setAttribute("aria-label", `Place piece ${nameOf(placement)}`);
+  button.setAttribute("aria-label", `Piece ${nameOf(placement)} on ${whereIs(placement)}`);
   button.append(loosePiece(placement.form, Math.max(...puzzle.forms[placement.form].box.slice(2)) + 4), name);
-  button.addEventListener("click", () => place(placement));
+  button.addEventListener("click", () => choose(placement));
   return button;
 }
 
-let offeredFor = state.marks;
+let offered = state.choices;
 
 export function drawStatus() {
-  const { count, counting, shown, position, held, marks, wrong, hinted } = state;
+  const { count, counting, shown, position, held, choices, wrong, hinted } = state;
   const focused = document.activeElement;
-  const solved = isSolved(position);
-  const stuck = counting === "done" && !count;
-  const matches = wholeMarked();
+  const settled = !unsettled();
+  const solved = settled && isSolved(position);
+  const stuck = settled && counting === "done" && !count;
 
   byId("count").setAttribute("aria-busy", String(counting === "busy"));
-  byId("status").className = shown ? "" : solved ? "solved" : stuck ? "stuck" : "";
+  byId("status").className = shown ? "" : solved ? "solved" : stuck || state.refusal ? "stuck" : "";
   write(byId("count"), headline(solved));
-  write(byId("message"), state.note || advice(solved, matches));
+  write(byId("message"), state.note || advice(solved));
   byId("message").classList.toggle("note", Boolean(state.note));
   const last = state.ghost ?? hinted ?? position.placed.at(-1);
   write(
@@ -87,20 +91,22 @@ export function drawStatus() {
   );
 
   byId("holding").hidden = held === null;
-  byId("tracing").hidden = !marks.length;
+  byId("choices").hidden = !choices.length;
+  byId("take-back").hidden = !stuck || !wrong?.length || held !== null;
   byId("stepping").hidden = !shown;
-  if (offeredFor !== marks) byId("matches").replaceChildren(...matches.map(matchButton));
-  offeredFor = marks;
+  if (offered !== choices) byId("choices").replaceChildren(...choices.map(choiceButton));
+  offered = choices;
   for (const motion of /** @type {const} */ (["turn", "flip"])) {
     enable(motion, held !== null && puzzle.forms[state.facing[held]][motion] !== state.facing[held]);
   }
   enable("previous", shown && (shown.index || (counting === "done" && count > 1)));
   enable("next", counting !== "done" || count > 1);
-  write(byId("hint"), wrong?.length ? "Take back" : "Hint");
-  enable("hint", !shown && (stuck ? wrong?.length : !solved || count > 1));
-  enable("undo", movesMade());
-  enable("clear", position.placed.length);
+  enable("take-back", !byId("take-back").hidden);
+  enable("hint", settled && !shown && !stuck && (!solved || count > 1));
+  enable("undo", !settled || state.past.length);
+  enable("clear", position.placed.length || state.marks.length);
   write(byId("solutions"), shown ? "Hide" : "Solutions");
-  enable("solutions", !stuck);
+  enable("solutions", settled && !stuck);
+  enable("share", settled && !shown);
   if (focused && (!focused.isConnected || focused.closest("[hidden]"))) focusBoard();
 }

@@ -49,8 +49,11 @@ export function readDate(text) {
 }
 
 /** @param {string} text */
+export const lettersOf = (text) => text.replace(/[\s,;/|'"[\]]/g, "").toUpperCase();
+
+/** @param {string} text */
 export function readBoard(text) {
-  const board = [...text.replace(/[\s,;/|'"[\]]/g, "").toUpperCase()];
+  const board = [...lettersOf(text)];
   const letters = puzzle.grounds.map((ground) => ground.letter);
   const wrong = board.find((letter) => !letters.includes(letter));
   if (wrong) throw new Refusal(`${quoted(wrong)} is not a ground. Use ${letters.join(", ")}.`);
