@@ -8,17 +8,23 @@ endif
 BIN := .venv/$(SCRIPTS)
 OLDEST := .venv-oldest/$(SCRIPTS)
 
-.PHONY: run test test-bounds test-oldest lint
+.PHONY: run test test-bounds test-browsers test-oldest lint
 
 run: .venv/base
 	$(BIN)/everyfit run configs/calendar.toml --out data/runs/calendar
 
 test: .venv/test
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m "not slow"
 
 # Kernels check no bounds, so their tests run once more with the checks compiled in.
 test-bounds: .venv/test
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal tests/kernels
+
+# The page to play on and a booklet's printing. docs/play.md says which programs this needs.
+BROWSERS ?= chromium firefox webkit
+test-browsers: .venv/browsers
+	EVERYFIT_REQUIRE_BROWSER=1 EVERYFIT_BROWSERS="$(BROWSERS)" $(BIN)/pytest -q -n 2 --dist loadgroup \
+	  tests/outputs/test_play_*.py tests/outputs/test_printing.py
 
 # The tests that lean most on other libraries, with the oldest version of each that pyproject.toml allows.
 test-oldest: .venv-oldest/test
@@ -44,7 +50,7 @@ node_modules/.package-lock.json: package.json
 	$(BIN)/python -m pip install -q -e .
 	touch $@
 
-.venv/test .venv/dev: .venv/%: pyproject.toml | .venv/pyvenv.cfg
+.venv/test .venv/browsers .venv/dev: .venv/%: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/python -m pip install -q -e ".[$*]"
 	touch $@
 

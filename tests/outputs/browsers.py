@@ -13,11 +13,21 @@ from pathlib import Path
 
 PHONE = 390, 720
 TIME_ZONE = "Pacific/Auckland"  # far from UTC, so that a mix-up of the two shows
+FRAME = """([src, width, height]) => new Promise((onload) => {
+  const frame = Object.assign(document.createElement("iframe"), { src, width, height, onload });
+  frame.style = "position: fixed; top: 0; left: 0; border: 0; z-index: 1";
+  document.body.append(frame);
+}).then(() => null)"""
 
 
-class PlaywrightTab:
+class Tab:
+    def goto_with_size(self, url, width, height):
+        self.resize(width, height)
+        self.goto(url)
+
+
+class PlaywrightTab(Tab):
     def __init__(self, browser):
-        self.version = browser.version
         self.page = browser.new_page(offline=True, has_touch=True, timezone_id=TIME_ZONE)
         self.screen = self.page.context.new_cdp_session(self.page)
         self.goto = self.page.goto
@@ -53,11 +63,10 @@ class PlaywrightTab:
         self.page.pdf(path=pdf, format="A4")
 
 
-class WebDriverTab:
+class WebDriverTab(Tab):
     """Has the methods of `PlaywrightTab`."""
 
     def __init__(self, driver):
-        self.version = driver.capabilities["browserVersion"]
         self.driver = driver
         self.goto = driver.get
         self.reload = driver.refresh
@@ -110,6 +119,13 @@ class WebKitTab(WebDriverTab):
         """The window cannot be made narrower than its toolbar, which is about 450 pixels."""
         toolbar = self.run("() => outerHeight - innerHeight")
         self.driver.set_window_size(width, height + toolbar)
+
+    def goto_with_size(self, url, width, height):
+        """A frame can be as narrow as a phone."""
+        self.resize(1000, 800)
+        self.goto(url)
+        self.run(FRAME, [url, width, height])
+        self.driver.switch_to.frame(0)
 
     def print(self, page, pdf):
         script = Path(__file__).with_name("webkit_print.py")

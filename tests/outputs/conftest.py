@@ -14,6 +14,7 @@ from outputs import browsers, puzzles
 from outputs.player import Player
 
 DATA = Path(__file__).parents[1] / "data"
+BROWSERS = os.environ.get("EVERYFIT_BROWSERS", "chromium").split()
 # The puzzle, as a built-in name, a path or the text of a file, and the options of the run.
 RUNS = {
     "no-weekday": ("a-puzzle-a-day", {"no_flip": True}),
@@ -108,14 +109,27 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 
 
-@pytest.fixture(scope="module", params=os.environ.get("EVERYFIT_BROWSERS", "chromium").split())
+@pytest.fixture(scope="session")
+def firefox():
+    with browsers.firefox() as tab:
+        yield tab
+
+
+@pytest.fixture(scope="session")
+def webkit():
+    with browsers.webkit() as tab:
+        yield tab
+
+
+@pytest.fixture(scope="module")
+def chromium(browser):
+    return browsers.PlaywrightTab(browser)
+
+
+@pytest.fixture(params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in BROWSERS])
 def tab(request):
-    """A tab in each browser that EVERYFIT_BROWSERS names. It is shared, since a new one takes longer than most tests."""
-    if request.param == "chromium":
-        yield browsers.PlaywrightTab(request.getfixturevalue("browser"))
-    else:
-        with {"firefox": browsers.firefox, "webkit": browsers.webkit}[request.param]() as started:
-            yield started
+    """A tab in each browser. Tests share it, since a new one takes longer than most of them."""
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture

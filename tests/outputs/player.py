@@ -86,10 +86,13 @@ class Player:
         path.write_text(html.replace("</head>", f"{prelude}<style>{style}</style></head>", 1), encoding="utf-8")
         return path
 
-    def visit(self, path, link=""):
+    def visit(self, path, link="", size=None):
         self.check_for_errors()
         self.url = path.as_uri()
-        self.tab.goto(self.url + link)
+        if size:
+            self.tab.goto_with_size(self.url + link, *size)
+        else:
+            self.tab.goto(self.url + link)
 
     def open(self, puzzle, link="", **options):
         self.visit(self.write(puzzle, **options), link)

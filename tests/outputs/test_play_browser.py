@@ -164,9 +164,9 @@ def test_a_terrain_board_is_drawn_painted_or_typed(player):
     assert player.tap("#edit") == ("Not a board", "A board needs 16 letters, and this has 8.")
     assert player.value("#letters") == "llwl/owlo" and ANSWERS.isdisjoint(player.usable())
     player.fill("#letters", BOARD[:-1].lower() + " o")
-    player.tap("#brushes :first-child", ".cell:last-child")
+    player.tap("#brushes > :first-child", ".cell:last-child")
 
-    player.tap("#brushes :last-child")
+    player.tap("#brushes > :last-child")
     player.slide(".cell:first-child", ".cell:nth-child(4)")
     assert player.value("#letters") == "OOOO" + BOARD[4:]
     player.tap("#undo", "#edit")

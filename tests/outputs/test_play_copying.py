@@ -65,7 +65,10 @@ def target_of(solution):
     return {"date": f"2026-04-{labels['day']:02}"} if "day" in labels else labels
 
 
-@pytest.mark.parametrize("puzzle", PUZZLES)
+@pytest.mark.parametrize(
+    "puzzle",
+    [name if name in ("calendar", "bears") else pytest.param(name, marks=pytest.mark.slow) for name in PUZZLES],
+)
 def test_whole_solutions_are_copied_by_swipes_and_by_touches(player, puzzle):
     options, targets = PUZZLES[puzzle]
     player.visit(player.write(puzzle, **options))

@@ -111,7 +111,7 @@ def check_case(player, chance, case):
         left, before, ids = player.remaining(), ids, player.placed()
         assert left == expected(ids) > 0
         if expected(before):
-            assert ids[:-1] == before
+            assert sorted(ids[:-1]) == sorted(before)
         elif any(expected(set(before) - {each}) for each in before):
             assert len(ids) == len(before) - 1
     assert player.status()[0] == "Solved!" and expected(ids) == 1

@@ -20,6 +20,9 @@ const boardMatrix = () => boardPicture.getScreenCTM() ?? new DOMMatrix();
 
 /** @typedef {{ move: (event: PointerEvent) => void, drop?: (event: PointerEvent) => void }} Drag */
 
+/** @type {Drag | null} The swipe or drag that is under way. */
+let drag = null;
+
 /** @param {PointerEvent} event */
 function cellUnder({ clientX, clientY }) {
   const element = document.elementFromPoint(clientX, clientY);
@@ -164,18 +167,11 @@ function dragFromTray(piece, { pointerType }) {
  */
 function onGesture(element, tap, begin) {
   let dragged = false;
-  /** @type {Drag | null} */
-  let drag = null;
-  // Or a quick drag ends in an unseen scroll, which the next tap would only stop.
-  element.addEventListener("touchmove", (event) => drag && event.cancelable && event.preventDefault(), {
-    passive: false,
-  });
   // A tap is left to `click`, which screen readers and the keys of a button send too.
   element.addEventListener("click", (event) => (dragged && /** @type {UIEvent} */ (event).detail) || tap());
   element.onpointerdown = (down) => {
     if (down.button || !down.isPrimary) return;
     dragged = false;
-    drag = null;
     const pressed = new AbortController();
     /**
      * @param {"pointermove" | "pointerup" | "pointercancel"} type
@@ -187,6 +183,7 @@ function onGesture(element, tap, begin) {
       });
     function release() {
       pressed.abort();
+      drag = null;
       carried.replaceChildren();
     }
     on("pointermove", (event) => {
@@ -196,8 +193,8 @@ function onGesture(element, tap, begin) {
       drag?.move(event);
     });
     on("pointerup", (event) => {
-      release();
       drag?.drop?.(event);
+      release();
     });
     on("pointercancel", () => {
       release();
@@ -207,6 +204,8 @@ function onGesture(element, tap, begin) {
 }
 
 export function listenToPointer() {
+  // Or a quick drag ends in an unseen scroll, which the next tap would only stop.
+  addEventListener("touchmove", (event) => drag && event.cancelable && event.preventDefault(), { passive: false });
   cellElements.forEach((element, cell) =>
     onGesture(
       element,

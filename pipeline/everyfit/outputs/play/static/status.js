@@ -41,7 +41,7 @@ function advice(solved) {
   if (shown) return position.placed.length ? "A way to finish with your pieces." : "A solution for this board.";
   if (held !== null) return `Touch where piece ${puzzle.pieces[held].name} goes, or drag it there.`;
   if (state.stroke.length) return "Lift your finger when the piece is whole.";
-  if (state.choices.length) return "More than one piece fits there. Touch the picture of yours.";
+  if (state.choices.length) return "Touch the picture of your piece, or go on if it has more cells.";
   if (state.marks.length) return "Touch the other cells of the piece.";
   if (solved && count > 1)
     return `More pieces fit too: ${counting === "done" ? "" : "at least "}${inDigits(count)} solutions, with this one.`;
@@ -65,7 +65,8 @@ function choiceButton(placement) {
   const name = document.createElement("span");
   name.textContent = nameOf(placement);
   button.setAttribute("aria-label", `Piece ${nameOf(placement)} on ${whereIs(placement)}`);
-  button.append(loosePiece(placement.form, Math.max(...puzzle.forms[placement.form].box.slice(2)) + 4), name);
+  const longest = Math.max(...state.choices.flatMap(({ form }) => puzzle.forms[form].box.slice(2)));
+  button.append(loosePiece(placement.form, longest + 4), name);
   button.addEventListener("click", () => choose(placement));
   return button;
 }
