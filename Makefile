@@ -23,7 +23,7 @@ test-bounds: .venv/test
 # The page to play on and a booklet's printing. docs/play.md says which programs this needs.
 BROWSERS ?= chromium firefox webkit
 test-browsers: .venv/browsers
-	EVERYFIT_REQUIRE_BROWSER=1 EVERYFIT_BROWSERS="$(BROWSERS)" $(BIN)/pytest -q -n 2 --dist loadgroup \
+	EVERYFIT_REQUIRE_BROWSER=1 EVERYFIT_BROWSERS="$(BROWSERS)" $(BIN)/pytest -q -n auto --maxprocesses 3 --dist loadgroup \
 	  tests/outputs/test_play_*.py tests/outputs/test_printing.py
 
 # The tests that lean most on other libraries, with the oldest version of each that pyproject.toml allows.

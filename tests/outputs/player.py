@@ -19,7 +19,7 @@ window.Date = class extends Date {
   constructor(...parts) { super(...(parts.length || !clock ? parts : [clock])); }
 };
 window.seconds = 0;
-Object.defineProperty(Event.prototype, "timeStamp", { get() { return (this.stamp ??= 1000 * seconds); } });
+Object.defineProperty(Event.prototype, "timeStamp", { get() { return 1000 * seconds; } });
 </script>"""
 # Waits until the count is whole, and at a dead end until it is known what to take back.
 SETTLED = """async () => {
@@ -27,9 +27,11 @@ SETTLED = """async () => {
   const pause = () => new Promise((go) => setTimeout(go));
   do await pause();
   while (document.getElementById("count").ariaBusy !== "false" || text("message").includes("Looking"));
-  seconds++;
+  window.seconds++;
   return [text("count"), text("message")];
 }"""
+# WebKit's driver may go on before the page's script has run.
+STARTED = "document.getElementById('count')?.textContent"
 UNTIL = """async () => {
   const end = performance.now() + 10_000;
   while (!(CONDITION) && performance.now() < end) await new Promise((go) => setTimeout(go, 5));
@@ -93,6 +95,7 @@ class Player:
             self.tab.goto_with_size(self.url + link, *size)
         else:
             self.tab.goto(self.url + link)
+        self.until(STARTED)
 
     def open(self, puzzle, link="", **options):
         self.visit(self.write(puzzle, **options), link)
@@ -201,6 +204,7 @@ class Player:
     def reload(self):
         self.check_for_errors()
         self.tab.reload()
+        self.until(STARTED)
         return self.status()
 
 

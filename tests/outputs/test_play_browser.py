@@ -1,8 +1,12 @@
 """Playing on the page: moves, Undo and Back, dates and boards, and links."""
 
+import math
+import random
 import re
 from pathlib import Path
 from urllib.parse import quote, urlencode
+
+import pytest
 
 import everyfit
 from outputs import puzzles
@@ -15,6 +19,7 @@ BEFORE_MIDNIGHT = "2026-04-07T23:59:00+12:00"
 AFTER_MIDNIGHT = "2026-04-08T00:01:00+12:00"
 WAKE = "document.dispatchEvent(new Event('visibilitychange'))"
 ANSWERS = {"hint", "solutions", "share"}
+MOVES = {"hint", "undo", "take-back", "clear", "solutions"}
 
 
 def test_meet_a_dead_end_and_follow_hints(player):
@@ -111,6 +116,15 @@ def test_back_closes_what_covers_the_game_and_otherwise_leaves(player):
     player.until(f"location.href.startsWith('{elsewhere}')")
 
 
+def test_a_reload_hides_the_solution_and_keeps_the_moves(player):
+    player.open("bears", f"#board={BOARD}")
+    player.tap("#hint", "#solutions")
+    player.reload()
+    assert len(player.pieces()) == 1
+    player.tap("#undo")
+    player.until(f"location.hash.endsWith('{BOARD}')")
+
+
 def test_a_typed_date_is_one_move_and_half_a_date_has_no_count(player):
     player.visit(player.write("a-puzzle-a-day"), APRIL_8)
     player.tap("#hint")
@@ -138,7 +152,7 @@ def test_a_board_with_years_opens_on_the_nearest_that_it_has(player):
 def test_an_untouched_page_moves_on_to_the_new_day(player):
     player.open("a-puzzle-a-day", clock=BEFORE_MIDNIGHT)
     assert (player.open_cells(), player.get("location.href")) == (["Apr", "7"], player.url)
-    player.get(f"(clock = '{AFTER_MIDNIGHT}', {WAKE})")
+    player.get(f"(window.clock = '{AFTER_MIDNIGHT}', {WAKE})")
     assert (player.open_cells(), player.get("location.href")) == (["Apr", "8"], player.url)
 
 
@@ -146,7 +160,7 @@ def test_just_after_midnight_today_works_and_nothing_else_changes_the_date(playe
     player.open("a-puzzle-a-day", clock=BEFORE_MIDNIGHT)
     player.tap("#hint", "#today")
     assert len(player.pieces()) == 1
-    player.get(f"clock = '{AFTER_MIDNIGHT}'")
+    player.get(f"window.clock = '{AFTER_MIDNIGHT}'")
     player.tap("#today")
     assert (player.open_cells(), player.pieces(), player.get("location.hash")) == (["Apr", "8"], [], "")
     player.tap("#undo")
@@ -226,3 +240,34 @@ def test_awkward_names_stay_text(player, write):
     assert player.each("#brushes span") == ["<script>", "a&b"]
     assert "<i>" in player.each("#help")[0] and "<script>" in player.each("#help")[0]
     assert len(player.each("script")) == 3  # the tests' own, the data and the page's
+
+
+@pytest.mark.slow
+def test_whatever_is_done_the_count_is_for_the_board_that_is_shown_and_undo_leads_home(player):
+    chance = random.Random(1)
+    start = player.open("bears", f"#board={BOARD}")
+    counts = {}
+    for _ in range(40):
+        centres = player.centres()
+        at = chance.randrange(len(centres))
+        near = sorted(centres, key=lambda spot: math.dist(spot, centres[at]))[:6]
+        match chance.choice(["touch", "touch", "swipe", "swipe", "button"]):
+            case "touch":
+                player.act([[spot] for spot in chance.sample(near, 3)])
+            case "swipe":
+                player.act([chance.sample(near, 3)])
+            case "button":
+                player.tap("#" + chance.choice(sorted(player.usable() & MOVES)))
+        if player.each(".marked"):
+            assert player.remaining() is None and ANSWERS.isdisjoint(player.usable())
+        elif player.remaining() is not None:
+            counts[tuple(player.placed())] = player.remaining()
+
+    player.press("Escape")
+    while "undo" in player.usable():
+        player.each("#undo", "each.click()")
+    assert (player.status(), player.pieces()) == (start, [])
+    assert len(counts) > 2
+    for placed, count in counts.items():
+        player.follow(placed, board=BOARD)
+        assert player.remaining() == count

@@ -169,3 +169,9 @@ def test_touches_that_can_be_read_in_many_ways_wait_for_a_choice(player):
     assert (headline, message) == ("Which?", "First touch the picture of your piece.")
     player.tap('#tray [aria-label^="Piece D"]')
     assert player.pieces() == ["D"]
+
+    # A swipe over the cells in question answers it too.
+    player.tap("#clear")
+    player.act([[spot] for spot in player.centres()[:2]])
+    player.act([player.centres()[:2]])
+    assert player.pieces() == ["D"]

@@ -21,8 +21,8 @@ def test_nothing_spills_and_the_board_stays_still(player, size, text):
     for move in (
         player.status,
         lambda: player.tap("#solutions"),
-        lambda: player.tap("#solutions", '[aria-label="Piece V"]'),
-        lambda: player.tap('[aria-label="Piece V"]') and player.touch("22 23 24 25"),
+        lambda: player.tap("#solutions", '[aria-label="Piece I4"]'),
+        lambda: player.tap('[aria-label="Piece I4"]') and player.touch("22 23 24 25"),
     ):
         move()
         assert (player.get(SPILLING), player.get(BOARD_BOX)) == ([], board)

@@ -61,8 +61,11 @@ export function followAddress() {
   const { position, problem } = readLink(location.hash);
   const lacksBoard = needsBoard && position.target.board === firstTarget().board && (problem || !location.hash);
   gameId = entry?.gameId ?? Math.random();
+  // After a reload nothing covers the game, and it is not certain what the entry before this one is.
+  if (entry?.covered) history.replaceState({ ...entry, covered: false }, "");
   restart(position, { past: entry?.past && entry.link === linkTo(position) ? entry.past : [], note: problem });
-  if (lacksBoard) findBoard((board) => restart({ target: { ...position.target, board }, placed: [] }, { note: problem }));
+  if (!lacksBoard) return;
+  findBoard((board) => restart({ target: { ...position.target, board }, placed: [] }, { note: problem }));
 }
 
 export function listenToHistory() {

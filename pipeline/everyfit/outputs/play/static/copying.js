@@ -10,7 +10,8 @@ import { changed, state } from "./state.js";
 const MOST_READINGS = 100;
 const CHOOSE_FIRST = "First touch the picture of your piece.";
 
-const readingsSoFar = () => (state.readings.length ? state.readings : [{ position: state.position, begun: [] }]);
+const afresh = () => [{ position: state.position, begun: [] }];
+const readingsSoFar = () => (state.readings.length ? state.readings : afresh());
 
 /**
  * @param {Reading[]} readings
@@ -43,10 +44,12 @@ export function copyTouch(cell) {
  * @param {number[]} cells The free cells that it passed.
  */
 export function copySwipe(start, cells) {
-  if (!cells.length) changed({ stroke: [] });
+  if (!cells.length) return changed({ stroke: [] });
   // A touch that slipped is still a touch.
-  else if (cells.length === 1 && cells[0] === start) copyTouch(start);
-  else adopt(withSwipe(readingsSoFar(), start, cells), "No piece that is left fits on all those cells.");
+  if (cells.length === 1 && cells[0] === start) return copyTouch(start);
+  const answersChoice = state.choices.some((choice) => choice.cells.includes(start));
+  const readings = answersChoice ? afresh() : readingsSoFar();
+  adopt(withSwipe(readings, start, cells), "No piece that is left fits on all those cells.");
 }
 
 /** @param {Placement} choice */

@@ -107,13 +107,14 @@ export const takeBackWrong = () => setPieces(state.position.placed.filter((each)
 /** Places one piece of a solution: the one in hand, if there is one. */
 export function hint() {
   const { position, held } = state;
-  const search = held === null ? searchFrom(position) : searchWith(position, puzzle.pieces[held].item);
+  const piece = held === null ? null : puzzle.pieces[held];
+  const search = piece ? searchWith(position, piece.item) : searchFrom(position);
   inSlices(search.seek(0), state.work.signal, {
     gaveUp,
     paused,
     done(found) {
-      const next = found?.find((each) => held === null || each.item === puzzle.pieces[held].item);
-      if (!next) return changed({ note: held === null ? "" : `No solution from here uses piece ${puzzle.pieces[held].name}.` });
+      const next = found?.find((each) => !piece || each.item === piece.item);
+      if (!next) return changed({ note: piece ? `No solution from here uses piece ${piece.name}.` : "" });
       const hinted = held === null ? extended(position.placed, [next])[position.placed.length] : madeBy(next, held);
       setPieces([...position.placed, hinted], { hinted, brush: null });
     },

@@ -11,11 +11,13 @@ const ARROWS = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"];
 /** @type {Record<string, string | undefined>} The button that each key presses. */
 const SHORTCUTS = { r: "turn", f: "flip", h: "hint", t: "take-back", u: "undo" };
 
-/** Shows where the piece in hand would go, by the keys if they are on the board, or else by the mouse. */
-function aim() {
-  const cell = [":focus-visible", ":hover"]
-    .map((pseudo) => cellElements.findIndex((each) => each.matches(pseudo)))
-    .find((at) => at >= 0);
+/**
+ * Shows where the piece in hand would go, by the keys if they are on the board, or else by the mouse.
+ * @param {number} [reached] The cell that an arrow key has led to.
+ */
+function aim(reached) {
+  const pointed = [":focus-visible", ":hover"].map((pseudo) => cellElements.findIndex((each) => each.matches(pseudo)));
+  const cell = reached ?? pointed.find((at) => at >= 0);
   if (state.held !== null && !state.lifted) changed({ ghost: landing(cell ?? null) });
 }
 
@@ -23,14 +25,15 @@ function aim() {
 function press({ key, target }) {
   const cell = cellElements.findIndex((each) => each === target);
   const arrow = ARROWS.indexOf(key);
+  const reached = puzzle.cells[cell]?.arrows[arrow];
   const button = SHORTCUTS[key.toLowerCase()];
   if (button) byId(button).click();
   else if (key === "Escape") changed({ ...atRest(), brush: null });
   else if (state.shown && (arrow === 0 || arrow === 2)) byId(arrow ? "next" : "previous").click();
-  else if (cell >= 0 && arrow >= 0) cellElements[puzzle.cells[cell].arrows[arrow]].focus();
+  else if (reached !== undefined) cellElements[reached].focus();
   else if (cell >= 0 && (key === "Enter" || key === " ")) touchCell(cell);
   else return false;
-  aim();
+  aim(reached);
   return true;
 }
 

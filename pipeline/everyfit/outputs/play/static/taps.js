@@ -3,24 +3,33 @@
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PIXELS = 16;
 
-/** Buttons with `data-repeats` are meant to be pressed again and again. */
+/** @typedef {{ control: Element, time: number, x: number, y: number }} Tap */
+
+/**
+ * Buttons with `data-repeats` are meant to be pressed again and again, and small cells lie close together.
+ * @param {Tap} first
+ * @param {Tap} second
+ */
+function isDoubleTap(first, second) {
+  if (second.time - first.time > DOUBLE_TAP_MS) return false;
+  if (second.control === first.control) return !second.control.hasAttribute("data-repeats");
+  if (first.control.matches(".cell") && second.control.matches(".cell")) return false;
+  return Math.hypot(second.x - first.x, second.y - first.y) < DOUBLE_TAP_PIXELS;
+}
+
 export function ignoreSecondTaps() {
-  /** @type {{ event: MouseEvent, control: Element | null } | null} */
+  /** @type {Tap | null} */
   let last = null;
   /** @param {MouseEvent} event */
-  function screen(event) {
+  function filter(event) {
+    const control = event.target instanceof Element && event.target.closest(".cell, button");
     // A click that comes from a key has no detail.
-    if (!event.detail || !(event.target instanceof Element)) return;
-    const control = event.target.closest(".cell, button");
-    const first = last;
-    last = { event, control };
-    if (!first || !control || event.timeStamp - first.event.timeStamp > DOUBLE_TAP_MS) return;
-    const near = Math.hypot(event.x - first.event.x, event.y - first.event.y) < DOUBLE_TAP_PIXELS;
-    const twoCells = control.matches(".cell") && first.control?.matches(".cell");
-    if (control === first.control ? control.hasAttribute("data-repeats") : twoCells || !near) return;
-    last = first;
-    event.stopPropagation();
-    event.preventDefault();
+    if (!control || !event.detail) return;
+    const tap = { control, time: event.timeStamp, x: event.x, y: event.y };
+    if (last && isDoubleTap(last, tap)) {
+      event.stopPropagation();
+      event.preventDefault();
+    } else last = tap;
   }
-  addEventListener("click", screen, { capture: true });
+  addEventListener("click", filter, { capture: true });
 }
