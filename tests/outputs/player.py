@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 import everyfit
 
-# Runs before the page's script. It notes errors, and lets a test set the clock and end a double tap's time.
+# Runs before the page's script. It notes errors and lifted fingers, and lets a test set the page's two clocks.
 PRELUDE = """<script>
 window.troubles = [];
 addEventListener("error", (event) => troubles.push(event.message));
@@ -18,13 +18,17 @@ window.clock = CLOCK;
 window.Date = class extends Date {
   constructor(...parts) { super(...(parts.length || !clock ? parts : [clock])); }
 };
+window.lifts = 0;
+addEventListener("pointerup", () => lifts++);
 window.seconds = 0;
 Object.defineProperty(Event.prototype, "timeStamp", { get() { return 1000 * seconds; } });
 </script>"""
-# Waits until the count is whole, and at a dead end until it is known what to take back.
-SETTLED = """async () => {
+# Waits until so many gestures have ended, the count is whole, and at a dead end it is known what to take back.
+SETTLED = """async (gestures) => {
   const text = (id) => document.getElementById(id).textContent;
   const pause = () => new Promise((go) => setTimeout(go));
+  while (window.lifts < gestures) await pause();
+  window.lifts = 0;
   do await pause();
   while (document.getElementById("count").ariaBusy !== "false" || text("message").includes("Looking"));
   window.seconds++;
@@ -114,8 +118,8 @@ class Player:
     def until(self, condition):
         assert self.tab.run(UNTIL.replace("CONDITION", condition)), condition
 
-    def status(self):
-        return tuple(self.tab.run(SETTLED))
+    def status(self, gestures=0):
+        return tuple(self.tab.run(SETTLED, gestures))
 
     def remaining(self):
         """The count that the page shows, or None if it shows none."""
@@ -171,7 +175,7 @@ class Player:
 
     def act(self, paths):
         self.tab.gestures(paths)
-        return self.status()
+        return self.status(len(paths))
 
     def tap(self, *selectors):
         statuses = [self.act([self.tab.run(SPOTS, [selector])]) for selector in selectors]

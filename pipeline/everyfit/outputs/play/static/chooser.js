@@ -104,7 +104,8 @@ export function listenToChooser() {
   boardList.addEventListener("change", () => setTarget({ board: puzzle.boards[boardList.selectedIndex - 1] }));
   onPress("random", () => {
     const others = puzzle.boards.filter((board) => board !== state.position.target.board);
-    if (puzzle.boards.length > 1 && others.length) setTarget({ board: others[Math.floor(Math.random() * others.length)] });
+    const other = others[Math.floor(Math.random() * others.length)];
+    if (puzzle.boards.length > 1 && other) setTarget({ board: other });
     else findBoard((board) => setTarget({ board }));
   });
   onPress("edit", () => changed({ ...atRest(), brush: state.brush === null ? 0 : null }));

@@ -49,7 +49,7 @@ function advice(solved) {
     return `Every piece ${puzzle.pieces.some((each) => each.fewest < each.most) ? "that is needed " : ""}is in place.`;
   // Another reading of the touches is still open, so a dead end may be none of the player's.
   const last = state.readings.length > 1 && position.placed.at(-1);
-  if (last) return `If your piece is not this ${nameOf(last)}, just go on touching cells.`;
+  if (last) return `If your piece is not this ${nameOf(last)}, go on touching cells.`;
   if (wrong?.length) return `No solution remains. Take back piece${wrong[1] ? "s" : ""} ${listed(wrong.map(nameOf))}.`;
   if (wrong) return "Even the empty board cannot be solved.";
   if (counting === "done" && !count) return "No solution remains. Looking for what to take back…";
