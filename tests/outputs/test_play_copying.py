@@ -164,7 +164,7 @@ def test_a_double_tap_counts_once_and_gives_no_hint(player):
 
 def test_touches_that_can_be_read_in_many_ways_wait_for_a_choice(player):
     pieces = {"o": "#", "D": "##"}
-    player.open({"kind": "packing", "board": "1x24", "pieces": pieces, "count": "any"})
+    player.open({"kind": "packing", "board": "1x12", "pieces": pieces, "count": "any"})
     headline, message = player.act([[spot] for spot in player.centres()])
     assert (headline, message) == ("Which?", "First touch the picture of your piece.")
     player.tap('#tray [aria-label^="Piece D"]')
