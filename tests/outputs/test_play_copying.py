@@ -10,6 +10,8 @@ import pytest
 import everyfit
 from outputs.player import cell
 
+pytestmark = pytest.mark.slow
+
 APRIL_8 = "#date=2026-04-08"
 COPIES = int(os.environ.get("EVERYFIT_COPIES", "1"))
 # For each puzzle, the options of its page, and those that choose the targets to sample from.
@@ -65,10 +67,7 @@ def target_of(solution):
     return {"date": f"2026-04-{labels['day']:02}"} if "day" in labels else labels
 
 
-@pytest.mark.parametrize(
-    "puzzle",
-    [name if name in ("calendar", "bears") else pytest.param(name, marks=pytest.mark.slow) for name in PUZZLES],
-)
+@pytest.mark.parametrize("puzzle", PUZZLES)
 def test_whole_solutions_are_copied_by_swipes_and_by_touches(player, puzzle):
     options, targets = PUZZLES[puzzle]
     player.visit(player.write(puzzle, **options))

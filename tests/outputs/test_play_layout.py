@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 SCREENS = [(320, 568), (375, 553), (667, 331)]
 # What is cut off by its own box or by the side of the screen. Pictures, and lists that scroll, are left out.
 SPILLING = """[...document.querySelectorAll("html, main :is(button, input, label, p, .row, .headline)")]
@@ -12,7 +14,7 @@ SPILLING = """[...document.querySelectorAll("html, main :is(button, input, label
 BOARD_BOX = "JSON.stringify((({ width, height }) => [width, height])(board.getBoundingClientRect()))"
 
 
-@pytest.mark.parametrize("text", [100, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("text", [100, 200])
 @pytest.mark.parametrize("size", SCREENS, ids=str)
 def test_nothing_spills_and_the_board_stays_still(player, size, text):
     page = player.write("calendar", style=f"html {{ font-size: {text}% }}")
@@ -32,7 +34,6 @@ def test_nothing_spills_and_the_board_stays_still(player, size, text):
         assert player.each(".cell", "each.getBoundingClientRect().width")[0] >= (27 if size[0] == 320 else 34)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("text", [100, 200])
 @pytest.mark.parametrize("size", SCREENS, ids=str)
 def test_the_editor_fits(player, size, text):
