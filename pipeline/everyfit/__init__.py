@@ -49,7 +49,7 @@ if TYPE_CHECKING:
     from everyfit.runner.estimator import Estimate
     from everyfit.timing.bench import bench
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Estimate",
     "EveryfitError",
