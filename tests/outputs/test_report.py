@@ -188,6 +188,7 @@ def test_every_option_but_those_of_the_search_is_a_term():
     changes = [
         (calendar, {"where": {"month": ["Apr"]}, "dates": ((date(2027, 1, 1),) * 2,)}),
         (bears, {"placed": (GivenPiece("1", 0, (0, 1)),), "limit": 7, "distinct": True, "best": True}),
+        (bears, {"count_only": True}),
         (bears, {"random": 7, "seed": 7, "exactly": 7, "solvable": True, "weights": {"L": 1.0}}),
         (bears.but(random=None), {"boards": ("L" * 16,), "all_boards": True}),
     ]

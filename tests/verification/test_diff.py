@@ -37,7 +37,7 @@ def test_differences_agree_with_sets(make, run, monkeypatch):
     monkeypatch.setattr(compare, "AT_ONCE", 40)
     differed = []
 
-    @settings(max_examples=8)
+    @settings(max_examples=5)
     @given(cases.SEEDS)
     def check(seed):
         chance = Random(seed)

@@ -196,12 +196,9 @@ class BoardPuzzle(Puzzle):
         else:
             size = grid.name.split()[0]
         pieces = "1 piece" if self._number_of_pieces == "1" else f"{self._number_of_pieces} pieces"
-        could_flip = not grid.solid and any(motion.mirrors for motion in self.motions)
-        flips = any(piece.flip for piece in self.pieces)
         return {
             "Puzzle": f"{self.kind}, {pieces} on {plural(len(self.board.cells), 'cell')} ({size})",
             "Optional": plural(len(self.optional), "cell") if self.optional else "",
-            "Flipping": "off" if could_flip and not flips else "",
         }
 
     @cached_property
