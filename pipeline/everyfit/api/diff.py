@@ -84,7 +84,8 @@ def compare(a: PathLike, b: PathLike) -> Comparison:
 def _finished(folder: PathLike) -> RunReader:
     with warnings.catch_warnings(action="ignore", category=IncompleteRunWarning):
         run = open_run(folder)._stored
-    run.require("targets")
+    if "targets" not in run.tables:
+        raise InputError(f"{run.path} was written by `everyfit design`, and holds no solutions to compare.")
     if not run.record.complete:
         raise InputError(f"The run in {run.path} is unfinished. Finish it with the command that began it.")
     return run
