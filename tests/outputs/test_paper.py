@@ -93,6 +93,7 @@ def test_a_printed_report_keeps_its_keys_and_rows_and_has_no_small_text(visit, n
     page.set_viewport_size(A4)
     assert page.evaluate(SMALLEST) >= EIGHT_POINTS and page.evaluate(FITS)
     assert [each.get_attribute("id") for each in heatmaps.all()] == drawn
+    assert page.locator("#heatmap-title:visible").count() == len(drawn)
     styles = "(all, name) => [...new Set(all.map((each) => getComputedStyle(each)[name]))]"
     assert page.eval_on_selector_all("i", styles, "printColorAdjust") == ["exact"]
     assert page.eval_on_selector_all("tr, figure", styles, "breakInside") == ["avoid"]

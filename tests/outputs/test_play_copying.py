@@ -107,6 +107,17 @@ def test_a_piece_does_not_join_the_one_beside_it(player, way):
     assert "undo" not in player.usable()
 
 
+@pytest.mark.parametrize(
+    ("way", "cells"), [("touch", "20 21 28"), ("swipe", "20 21 28"), ("swipe", "13 20 21 28")], ids=str
+)
+def test_a_piece_that_a_touch_has_enlarged_is_put_right_after_undo_or_by_a_swipe(player, way, cells):
+    player.visit(player.write("calendar"), APRIL_8)
+    player.touch("Jan Feb Aug Jul 1 12 19 26 Mon 13 20")
+    player.tap("#undo")
+    assert player.pieces() == ["P", "L"]
+    assert (getattr(player, way)(cells)[0], player.pieces()) == ("2 solutions", ["P", "I4", "S4"])
+
+
 def test_a_whole_piece_is_counted_at_once_and_part_of_one_never(player):
     assert player.open("calendar", f"{APRIL_8}&pieces=416.627")[0] == "26 solutions"
     assert player.touch("22 23 24")[0] == "3 cells marked"
@@ -159,6 +170,9 @@ def test_a_double_tap_counts_once_and_gives_no_hint(player):
     assert player.pieces() == ["L"]
     player.double_tap("#undo")
     assert player.pieces() == ["V"]
+    player.tap("#clear")
+    player.double_tap("#hint")
+    assert len(player.pieces()) == 1
 
 
 def test_touches_that_can_be_read_in_many_ways_wait_for_a_choice(player):

@@ -1,6 +1,6 @@
 // Copying a real board: puts on the screen what `readings.js` makes of each touch and swipe.
 
-import { setCopied } from "./game.js";
+import { setCopied, undo } from "./game.js";
 import { agreed, withCells, withoutCell, withSwipe } from "./readings.js";
 import { changed, state } from "./state.js";
 
@@ -23,7 +23,8 @@ function adopt(readings, otherwise) {
     return changed({ stroke: [], note: CHOOSE_FIRST });
   }
   const { placed, marks, choices } = agreed(readings);
-  const copied = placed.slice(-1).find((each) => !state.position.placed.includes(each)) ?? null;
+  const last = placed.at(-1);
+  const copied = last && (last === state.copied || !state.position.placed.includes(last)) ? last : null;
   setCopied(placed, { readings, marks, choices, copied });
 }
 
@@ -50,6 +51,12 @@ export function copySwipe(start, cells) {
   const answersChoice = state.choices.some((choice) => choice.cells.includes(start));
   const readings = answersChoice ? afresh() : readingsSoFar();
   adopt(withSwipe(readings, start, cells), "No piece that is left fits on all those cells.");
+}
+
+/** Undo unmarks the marked cells, and keeps the other readings of the touches before them. */
+export function unmarkOrUndo() {
+  if (!state.marks.length || state.choices.length || state.stroke.length) return undo();
+  adopt(state.marks.reduce(withoutCell, state.readings), "");
 }
 
 /** @param {Placement} choice */

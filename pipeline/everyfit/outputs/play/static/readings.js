@@ -52,22 +52,36 @@ function likeliest(readings) {
 /**
  * The readings after a swipe; none if no piece covers its cells.
  * A swipe is a piece of its own, unless it begins on the last piece or is not whole without what has been begun.
+ * Failing that, it may finish a piece that earlier touches began in a less likely reading.
  * @param {Reading[]} readings
  * @param {number} start The cell on which the finger came down.
  * @param {number[]} cells The free cells that it passed.
  */
 export function withSwipe(readings, start, cells) {
-  const before = likeliest(readings);
-  const alone = before.flatMap(({ position }) => withCells({ position, begun: [] }, cells));
-  const joined = before.flatMap((reading) => withCells(reading, cells));
-  const resumed = before.flatMap(({ position, begun }) => {
+  const [resumed, alone, joined] = swiped(likeliest(readings), start, cells);
+  const [resumedOther, , joinedOther] = swiped(readings, start, cells);
+  const whole = [resumed, alone, joined, resumedOther, joinedOther].map((choice) =>
+    choice.filter(({ begun }) => !begun.length),
+  );
+  return [...whole, resumedOther, joinedOther, alone].find((choice) => choice.length) ?? [];
+}
+
+/**
+ * The readings if a swipe goes on with the piece on which it starts, if it is a piece of its own, and if it adds to
+ * what has been begun.
+ * @param {Reading[]} readings
+ * @param {number} start
+ * @param {number[]} cells
+ */
+function swiped(readings, start, cells) {
+  const resumed = readings.flatMap(({ position, begun }) => {
     const last = position.placed.at(-1);
     if (begun.includes(start)) return withCells({ position, begun }, cells);
     if (begun.length || !last?.cells.includes(start)) return [];
     return withCells({ position: { ...position, placed: position.placed.slice(0, -1) }, begun: last.cells }, cells);
   });
-  const whole = [resumed, alone, joined].map((choice) => choice.filter(({ begun }) => !begun.length));
-  return [...whole, resumed, joined, alone].find((choice) => choice.length) ?? [];
+  const alone = readings.flatMap(({ position }) => withCells({ position, begun: [] }, cells));
+  return [resumed, alone, readings.flatMap((reading) => withCells(reading, cells))];
 }
 
 /**

@@ -73,7 +73,8 @@ export function explore({ across, down, turned, sparse, noun, solution, layers, 
 
   /** @param {number} layer */
   function showLayer(layer) {
-    const { counts, short } = layers[layer];
+    const { counts, short, name } = layers[layer];
+    element("heatmap-layer").textContent = layers.length > 1 && !sparse ? `: ${name}` : "";
     const tips = cells.map((cell) => {
       const here = placeOf(cell, layer);
       return `${title(here)}: ${countText(here)}${unreal.includes(cell) ? " (no such date)" : ""}`;
