@@ -18,6 +18,7 @@ stands in for one solution, with its count in place of the placements.
 """
 
 import hashlib
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -65,7 +66,11 @@ def differences(a: RunReader, b: RunReader) -> list[Difference]:
         for target, labels, count in _targets(side.run, found):
             key = tuple(sorted((name, str(label)) for name, label in labels.items()))
             table.setdefault(key, (labels, [0, 0]))[1][column] += found[target] * (count if by_counts else 1)
-    return [Difference(labels, *(number - min(only) * by_counts for number in only)) for labels, only in table.values()]
+    rows = []
+    for labels, (only_a, only_b) in table.values():
+        shared = min(only_a, only_b) if by_counts else 0  # of two unequal counts, only the excess is reported
+        rows.append(Difference(labels, only_a - shared, only_b - shared))
+    return rows
 
 
 def _hash(*key: object) -> int:
@@ -93,7 +98,7 @@ def _text_hashes(column: Any, name: str) -> Numbers:
     return _mixed(running[ends[1:]] - running[ends[:-1]])
 
 
-class _Side:
+class _Side(ABC):
     """One of the two runs, as a stream of fingerprints."""
 
     table: str
@@ -104,9 +109,9 @@ class _Side:
         self.rows_read = 0
         self.stopped = False
 
+    @abstractmethod
     def fingerprints(self, rows: Any) -> tuple[Numbers, Numbers]:
         """Return the fingerprints of some rows, and the `target_id` of each."""
-        raise NotImplementedError
 
     def label_hashes(self, rows: Any) -> Numbers:
         hashes = (_text_hashes(rows[name], name) for name in self.run.puzzle.label_names)

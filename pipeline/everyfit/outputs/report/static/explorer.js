@@ -12,6 +12,7 @@ import { Heatmap } from "./heatmap.js";
  * @property {number[]} targets
  * @property {(number | null)[]} counts
  * @property {number[]} short the cells whose count was cut short
+ * @property {string} name
  * @property {(number | null)[]} boards
  *
  * @typedef {object} Album
