@@ -29,7 +29,7 @@ test-browsers: .venv/browsers
 # The tests that lean most on other libraries, with the oldest version of each that pyproject.toml allows.
 test-oldest: .venv-oldest/test
 	$(OLDEST)/pytest -q -n auto --maxprocesses 4 --dist loadfile tests/store/test_readers.py tests/store/test_formats.py tests/store/test_damage.py \
-	  tests/inputs tests/api/test_commands.py tests/outputs/test_report.py \
+	  tests/inputs tests/api/test_commands.py tests/outputs/test_report.py tests/verification/test_diff.py \
 	  tests/runner/test_cluster.py::test_every_command_gives_the_local_result
 
 lint: .venv/dev node_modules/.package-lock.json

@@ -32,6 +32,7 @@ NOT_HERE = 2
 def _colour_tables(meets: Flags) -> tuple[Words, Words]:
     """Return what each label shows and what it needs: a colour for each item of a joint, or 0 to leave the item out."""
     partners, label_class = np.unique(meets, axis=0, return_inverse=True)  # partners[class, label]
+    label_class = label_class.ravel()  # numpy 2.0.0 gives it a second axis
     if partners.sum(axis=0).max() <= 1:
         # A label with no partner needs a colour that no label shows.
         needed_class = np.where(partners.any(axis=0), partners.argmax(axis=0), len(partners))
