@@ -13,18 +13,18 @@ OLDEST := .venv-oldest/$(SCRIPTS)
 run: .venv/base
 	$(BIN)/everyfit run configs/calendar.toml --out data/runs/calendar
 
+# Many tests wait for other processes, so three at a time are quicker even on two cores.
 test: .venv/test
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m "not slow"
+	$(BIN)/pytest -q -n 3 --dist loadfile -m "not browser"
 
 # Kernels check no bounds, so their tests run once more with the checks compiled in.
 test-bounds: .venv/test
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal tests/kernels
 
-# The page to play on and a booklet's printing. docs/play.md says which programs this needs.
+# The page to play on, the booklets and the reports. docs/play.md says which programs this needs.
 BROWSERS ?= chromium firefox webkit
 test-browsers: .venv/browsers
-	EVERYFIT_REQUIRE_BROWSER=1 EVERYFIT_BROWSERS="$(BROWSERS)" $(BIN)/pytest -q -n auto --maxprocesses 3 --dist loadgroup \
-	  tests/outputs/test_play_*.py tests/outputs/test_printing.py
+	EVERYFIT_BROWSERS="$(BROWSERS)" $(BIN)/pytest -q -n auto --maxprocesses 3 --dist loadgroup -m browser tests/outputs
 
 # The tests that lean most on other libraries, with the oldest version of each that pyproject.toml allows.
 test-oldest: .venv-oldest/test

@@ -1,3 +1,4 @@
+import gc
 import logging
 from typing import NamedTuple
 
@@ -18,6 +19,14 @@ settings.register_profile(
 settings.load_profile("quick")
 # Whether this notice comes depends on the kernel cache. The tests of the notice run in processes of their own.
 logging.getLogger("everyfit").addFilter(lambda record: "they are then cached" not in record.getMessage())
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser", "tab"} & set(item.fixturenames):
+            item.add_marker("browser")
+    gc.freeze()  # the libraries are loaded by now, and each full collection would go through them again
 
 
 class Outcome(NamedTuple):

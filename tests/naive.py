@@ -145,18 +145,25 @@ def domino_tilings(rows, cols):
     return ways[0]
 
 
-def exact_covers(bounds, options, chosen=()):
+def exact_covers(bounds, options):
     """The rising tuples of options that keep each item's (lower, upper). An option is a list of (item, colour).
 
     All uses of an item with one colour other than 0 count as one.
     """
-    entries = [entry for option in chosen for entry in options[option]]
-    uses = Counter(
-        item for item, _ in [entry for entry in entries if not entry[1]] + list({e for e in entries if e[1]})
-    )
-    if any(number > bounds[item][1] for item, number in uses.items()):
-        return []
-    found = [chosen] if all(uses[item] >= lower for item, (lower, _) in enumerate(bounds)) else []
-    for option in range(chosen[-1] + 1 if chosen else 0, len(options)):
-        found += exact_covers(bounds, options, (*chosen, option))
-    return found
+
+    def uses(chosen):
+        entries = [entry for option in chosen for entry in options[option]]
+        return Counter(item for item, _ in [e for e in entries if not e[1]] + list({e for e in entries if e[1]}))
+
+    def fits(chosen):
+        return all(number <= bounds[item][1] for item, number in uses(chosen).items())
+
+    def extend(chosen, candidates):
+        used = uses(chosen)
+        if all(used[item] >= lower for item, (lower, _) in enumerate(bounds)):
+            yield chosen
+        fitting = [option for option in candidates if fits((*chosen, option))]
+        for at, option in enumerate(fitting):
+            yield from extend((*chosen, option), fitting[at + 1 :])
+
+    return list(extend((), range(len(options))))

@@ -23,6 +23,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(native, "loaded", {})
     monkeypatch.setattr(native, "_requested", {})
+    monkeypatch.setattr(native, "_expected", [])  # or the kernels that earlier tests named would be compiled here
     forget()
     yield tmp_path
     monkeypatch.undo()

@@ -99,10 +99,9 @@ def reported(stored):
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium")):
-        if os.environ.get("EVERYFIT_REQUIRE_BROWSER") == "1":
-            pytest.fail("EVERYFIT_REQUIRE_BROWSER is set, but chromium is not on PATH.")
-        pytest.skip("chromium is not on PATH")
+    if "chromium" not in BROWSERS:
+        pytest.skip("This test is for Chromium alone.")
+    chromium = browsers.program("chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

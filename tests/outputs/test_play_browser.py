@@ -6,8 +6,6 @@ import re
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
-import pytest
-
 import everyfit
 from outputs import puzzles
 from outputs.player import FOLLOW, cell
@@ -57,7 +55,6 @@ def test_turn_flip_place_and_drag(player):
     assert player.pieces() == ["I4"]
 
 
-@pytest.mark.slow
 def test_by_keyboard_place_meet_a_dead_end_and_follow_hints(player):
     player.visit(player.write("calendar"), APRIL_8)
     player.focus('[aria-label="Piece I4"]')
@@ -80,7 +77,6 @@ def test_by_keyboard_place_meet_a_dead_end_and_follow_hints(player):
     assert player.status()[0] == "Solved!"
 
 
-@pytest.mark.slow
 def test_undo_outlasts_what_a_browsers_history_holds(player):
     player.open({"kind": "packing", "board": "2x2", "pieces": {"D": "##"}, "count": 2})
     entries = player.get("history.length")
@@ -96,7 +92,6 @@ def test_undo_outlasts_what_a_browsers_history_holds(player):
     assert player.tap("#undo")[0] == "2 solutions" and "undo" not in player.usable()
 
 
-@pytest.mark.slow
 def test_back_closes_what_covers_the_game_and_otherwise_leaves(player):
     player.open("bears", f"#board={BOARD}")
     elsewhere = player.url
@@ -119,7 +114,6 @@ def test_back_closes_what_covers_the_game_and_otherwise_leaves(player):
     player.until(f"location.href.startsWith('{elsewhere}')")
 
 
-@pytest.mark.slow
 def test_a_reload_hides_the_solution_and_keeps_the_moves(player):
     player.open("bears", f"#board={BOARD}")
     player.tap("#hint", "#solutions")
@@ -246,7 +240,6 @@ def test_awkward_names_stay_text(player, write):
     assert len(player.each("script")) == 3  # the tests' own, the data and the page's
 
 
-@pytest.mark.slow
 def test_whatever_is_done_the_count_is_for_the_board_that_is_shown_and_undo_leads_home(player):
     chance = random.Random(1)
     start = player.open("bears", f"#board={BOARD}")

@@ -10,8 +10,6 @@ import pytest
 import everyfit
 from outputs.player import cell
 
-pytestmark = pytest.mark.slow
-
 APRIL_8 = "#date=2026-04-08"
 COPIES = int(os.environ.get("EVERYFIT_COPIES", "1"))
 # For each puzzle, the options of its page, and those that choose the targets to sample from.

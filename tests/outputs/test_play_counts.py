@@ -40,7 +40,7 @@ def stray(chance, compiled, labels, kept):
     return []
 
 
-@pytest.mark.parametrize("puzzle", ["calendar", pytest.param("hex-calendar", marks=pytest.mark.slow), "bears"])
+@pytest.mark.parametrize("puzzle", ["calendar", "hex-calendar", "bears"])
 def test_counts_equal_the_products_on_seeded_positions(player, puzzle):
     chance, compiled, counts = random.Random(1), compiled_of(puzzle), []
     player.visit(player.write(puzzle))

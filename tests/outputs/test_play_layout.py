@@ -2,8 +2,6 @@
 
 import pytest
 
-pytestmark = pytest.mark.slow
-
 SCREENS = [(320, 568), (375, 553), (667, 331)]
 # What is cut off by its own box or by the side of the screen. Pictures, and lists that scroll, are left out.
 SPILLING = """[...document.querySelectorAll("html, main :is(button, input, label, p, .row, .headline)")]

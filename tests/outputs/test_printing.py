@@ -9,7 +9,6 @@ import everyfit
 CHALLENGES = 14
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("puzzle", ["kanoodle", "bears"])
 def test_a_booklet_prints_whole_with_its_answers_on_sheets_of_their_own(tab, tmp_path, puzzle):
     pypdf = pytest.importorskip("pypdf")
